@@ -1,12 +1,15 @@
-# Python for the linters, the checkers and the benchmark. The build needs none of it.
+# Python for the linters, the checkers and the benchmark, with the newest JAX that xla_lite
+# supports. The build needs none of it.
 name: xla_lite_python
 channels:
   - conda-forge
   - nodefaults
 dependencies:
   - python=3.12
-  - jax=0.10.2
-  - jaxlib=0.10.2=cpu*
-  - ml_dtypes
   - mypy=1.20.0
   - ruff=0.16.9
+  - pip
+  - pip:
+      - jax==0.12.2
+      - flax==0.12.12
+      - optax==0.2.9

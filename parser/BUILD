@@ -5,6 +5,8 @@ xla_lite_library(
     srcs = [
         "attribute_parser.cc",
         "attribute_parser.h",
+        "debris.cc",
+        "debris.h",
         "draft.cc",
         "draft.h",
         "module_parser.cc",
@@ -20,10 +22,13 @@ xla_lite_library(
     deps = [
         "//third_party:absl",
         "//xla_lite/ir",
+        "//xla_lite/ir:comparison_order",
         "//xla_lite/ir:formats",
         "//xla_lite/ir/shape_inference",
+        "//xla_lite/support:float_mode",
         "//xla_lite/support:limits",
         "//xla_lite/support:suggestion",
+        "//xla_lite/support:text_encoding",
     ],
 )
 

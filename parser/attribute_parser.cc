@@ -172,6 +172,7 @@ class ValueReader {
     } else if (s_.Peek() != '}') {
       OriginTree(origin);
     }
+    if (s_.Accept(',')) ReadAll('[', origin.call_hierarchy.emplace(), ']');
     s_.Expect('}');
   }
 
@@ -241,11 +242,35 @@ class ValueReader {
     Fields("sparsity_config", {"lhs", "rhs"}, [&](std::string_view side) {
       SparsityConfig::Operand& operand =
           (side == "lhs" ? config.lhs : config.rhs).emplace();
-      Fields(side, {"sparsity", "dimension", "stride"},
+      Fields(side, {"sparsity", "dimension", "stride", "idx"},
              [&](std::string_view key) {
                if (key == "sparsity")
                  return ReadAll(operand.non_zero, 'x', operand.block_size);
+               if (key == "idx") return Read(operand.indices);
                Read(key == "dimension" ? operand.dimension : operand.stride);
+             });
+    });
+  }
+
+  void Read(BlockScalingConfig& config) {
+    Fields("block_scaling_config", {"lhs", "rhs"}, [&](std::string_view side) {
+      BlockScalingConfig::Operand& operand =
+          (side == "lhs" ? config.lhs : config.rhs).emplace();
+      Fields(side,
+             {"scale_idx", "zero_idx", "strides", "steps", "block_sizes",
+              "scale_subdimensions"},
+             [&](std::string_view key) {
+               if (key == "scale_idx") return Read(operand.scales);
+               if (key == "zero_idx")
+                 return Read(operand.zero_points.emplace());
+               if (key == "scale_subdimensions")
+                 return Read(operand.scale_subdimensions);
+               IntList& sizes = key == "strides" ? operand.strides
+                                : key == "steps" ? operand.steps
+                                                 : operand.block_sizes;
+               do {
+                 Read(sizes.emplace_back());
+               } while (AcceptSeparator('x'));
              });
     });
   }

@@ -12,6 +12,7 @@
 #include "parser/scanner.h"
 #include "xla_lite/ir/attribute_map.h"
 #include "xla_lite/ir/carried_attributes.h"
+#include "xla_lite/ir/comparison_order.h"
 #include "xla_lite/ir/module.h"
 #include "xla_lite/ir/opcode.h"
 #include "xla_lite/ir/opcode_table.h"
@@ -188,6 +189,11 @@ void ExpandAsyncStep(Scanner& s, Draft& draft) {
 Shape CompleteDraft(Scanner& s, Draft& draft, HloModule& module,
                     SourceLocation location) {
   CheckComplete(s, draft);
+  if (s.ok() && draft.opcode == HloOpcode::kCompare) {
+    s.CheckAt(draft.position,
+              FoldComparisonOrder(draft.attributes,
+                                  draft.operands[0]->element_type()));
+  }
   if (s.ok() && draft.async) ExpandAsyncStart(s, draft, module, location);
   if (!s.ok()) return {};
   if (!draft.shape) {

@@ -375,8 +375,12 @@ class ModuleReader {
       if (number < 0)
         s_.FailAt(start, "a parameter's number cannot be negative");
       draft.attributes.Set(attr::kParameterNumber, number);
-    } else if (std::optional<Literal> literal = ReadLiteral(s_, *draft.shape)) {
-      draft.attributes.Set(attr::kLiteral, *std::move(literal));
+    } else if (bool first_element_only = false;
+               std::optional<Literal> literal =
+                   ReadLiteral(s_, *draft.shape, first_element_only)) {
+      draft.attributes.Set(
+          first_element_only ? attr::kFirstElementOnly : attr::kLiteral,
+          *std::move(literal));
     }
     s_.Expect(')');
   }

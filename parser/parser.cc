@@ -13,9 +13,8 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/match.h"
-#include "absl/strings/str_replace.h"
-#include "absl/strings/strip.h"
 #include "parser/attribute_parser.h"
+#include "parser/debris.h"
 #include "parser/module_parser.h"
 #include "parser/scanner.h"
 #include "parser/value_parser.h"
@@ -25,54 +24,13 @@
 #include "xla_lite/ir/literal.h"
 #include "xla_lite/ir/module.h"
 #include "xla_lite/ir/shape.h"
+#include "xla_lite/support/float_mode.h"
 #include "xla_lite/support/limits.h"
+#include "xla_lite/support/text_encoding.h"
 
 namespace xla_lite {
 
 namespace {
-
-void AppendUtf8(uint32_t code, std::string& out) {
-  const int continuations = code < 0x80      ? 0
-                            : code < 0x800   ? 1
-                            : code < 0x10000 ? 2
-                                             : 3;
-  constexpr uint32_t kLead[] = {0, 0xc0, 0xe0, 0xf0};
-  out += static_cast<char>(kLead[continuations] | code >> (6 * continuations));
-  for (int i = continuations - 1; i >= 0; --i) {
-    out += static_cast<char>(0x80 | (code >> (6 * i) & 0x3f));
-  }
-}
-
-// Windows PowerShell redirects output into UTF-16.
-std::string Utf16ToUtf8(std::string_view bytes, bool big_endian) {
-  const auto unit = [&](size_t i) -> uint32_t {
-    const uint32_t first = static_cast<uint8_t>(bytes[i]);
-    const uint32_t second = static_cast<uint8_t>(bytes[i + 1]);
-    return big_endian ? first << 8 | second : second << 8 | first;
-  };
-  std::string out;
-  for (size_t i = 0; i + 1 < bytes.size(); i += 2) {
-    uint32_t code = unit(i);
-    if ((code & 0xfc00) == 0xd800 && i + 3 < bytes.size()) {
-      i += 2;
-      code = 0x10000 + ((code & 0x3ff) << 10 | (unit(i) & 0x3ff));
-    }
-    AppendUtf8(code, out);
-  }
-  return out;
-}
-
-// As UTF-8 without a byte-order mark, with lines that end in '\n'.
-std::string Normalize(std::string_view bytes) {
-  absl::ConsumePrefix(&bytes, "\xef\xbb\xbf");
-  const bool big_endian = absl::ConsumePrefix(&bytes, "\xfe\xff");
-  std::string text = big_endian || absl::ConsumePrefix(&bytes, "\xff\xfe")
-                         ? Utf16ToUtf8(bytes, big_endian)
-                         : std::string(bytes);
-  if (absl::StrContains(text, '\r'))
-    absl::StrReplaceAll({{"\r\n", "\n"}, {"\r", "\n"}}, &text);
-  return text;
-}
 
 // For text that failed to parse: what it is instead of HLO, if that is plain.
 std::string_view RecognizeOtherFormat(const SourceFile& file) {
@@ -92,13 +50,18 @@ std::string_view RecognizeOtherFormat(const SourceFile& file) {
     return "this is binary data, not HLO text; the name of an HloModuleProto "
            "or HloProto file must end in .pb";
   }
+  if (text.starts_with("name: ") || text.starts_with("hlo_module {")) {
+    return "this is a proto in protobuf's text format, not HLO text; its "
+           "file's name must end in .pbtxt";
+  }
   return "";
 }
 
 template <typename Read>
 absl::StatusOr<std::invoke_result_t<Read, Scanner&>> ParseValue(
     std::string_view text, const Read& read) {
-  const SourceFile file{"<string>", Normalize(text)};
+  const DefaultFloatMode float_mode;
+  const SourceFile file{"<string>", DecodeText(text)};
   Scanner s(file);
   auto value = read(s);
   if (!s.AtEnd()) s.FailExpected("the end of the text");
@@ -125,8 +88,9 @@ absl::StatusOr<std::unique_ptr<HloModule>> ParseModule(
         FormatError({std::string(file_name), ""}, {},
                     "a module's text must be under 2 GiB"));
   }
+  const DefaultFloatMode float_mode;
   const auto file = std::make_shared<const SourceFile>(
-      SourceFile{std::string(file_name), Normalize(text)});
+      SourceFile{std::string(file_name), BlankLogDebris(DecodeText(text))});
   Scanner s(*file);
   std::unique_ptr<HloModule> module = ReadModule(s);
   if (s.ok()) {
@@ -134,7 +98,7 @@ absl::StatusOr<std::unique_ptr<HloModule>> ParseModule(
     return module;
   }
   const std::string_view other = RecognizeOtherFormat(*file);
-  if (other.empty()) return s.status();
+  if (other.empty()) return NameDebris(*file, s.status());
   return absl::InvalidArgumentError(
       FormatError({file->name, ""}, {1, 1}, other));
 }

@@ -70,7 +70,8 @@ TEST(ParserTest, CanonicalTextSurvivesBothStyles) {
 
 // The protos' test relies on this too.
 TEST(ParserTest, CanonicalTextHasEveryAttribute) {
-  std::set<const AttributeId*> seen;
+  // Reading folds `order` into the comparison's type.
+  std::set<const AttributeId*> seen = {&attr::kComparisonOrder};
   const auto note = [&](const AttributeMap& attributes) {
     for (const AttributeMap::Entry& entry : attributes.entries())
       seen.insert(entry.id);

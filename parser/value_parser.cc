@@ -260,7 +260,8 @@ class ArrayReader {
   std::byte* out_;
 };
 
-std::optional<Literal> ReadTupleLiteral(Scanner& s, const Shape& shape) {
+std::optional<Literal> ReadTupleLiteral(Scanner& s, const Shape& shape,
+                                        bool& first_element_only) {
   const size_t start = s.position();
   std::vector<Literal> elements;
   bool elided = false;
@@ -272,8 +273,8 @@ std::optional<Literal> ReadTupleLiteral(Scanner& s, const Shape& shape) {
   s.List('(', ')', [&] {
     if (std::ssize(elements) == shape.tuple_size())
       return fail(s.position(), "more");
-    std::optional<Literal> element =
-        ReadLiteral(s, shape.tuple_shape(std::ssize(elements)));
+    std::optional<Literal> element = ReadLiteral(
+        s, shape.tuple_shape(std::ssize(elements)), first_element_only);
     elided |= !element;
     elements.push_back(std::move(element).value_or(Literal()));
   });
@@ -332,7 +333,8 @@ Layout ReadLayout(Scanner& s) {
   return layout;
 }
 
-std::optional<Literal> ReadLiteral(Scanner& s, const Shape& shape) {
+std::optional<Literal> ReadLiteral(Scanner& s, const Shape& shape,
+                                   bool& first_element_only) {
   const size_t start = s.position();
   if (s.Peek() == '{' && s.PeekAfter(1) == '.') {
     const std::string_view inside =
@@ -344,7 +346,7 @@ std::optional<Literal> ReadLiteral(Scanner& s, const Shape& shape) {
       return std::nullopt;
     }
   }
-  if (shape.IsTuple()) return ReadTupleLiteral(s, shape);
+  if (shape.IsTuple()) return ReadTupleLiteral(s, shape, first_element_only);
   if (!shape.IsArray() || Contains(shape.dimensions(), Shape::kUnbounded)) {
     s.FailAt(start, absl::StrCat("a constant cannot have the shape ",
                                  shape.ToString(false)));
@@ -364,6 +366,8 @@ std::optional<Literal> ReadLiteral(Scanner& s, const Shape& shape) {
   if (!literal.ok()) return std::nullopt;
   ArrayReader(s, shape, literal->mutable_data())
       .ReadDimension(first_only ? shape.rank() : 0);
+  first_element_only |=
+      first_only && shape.ElementCount() > 1 && literal->GetDouble(0) != 0;
   return *std::move(literal);
 }
 
@@ -379,7 +383,12 @@ Literal ReadTypedLiteral(Scanner& s) {
 
 Literal ReadWholeLiteral(Scanner& s, const Shape& shape) {
   const size_t start = s.position();
-  std::optional<Literal> literal = ReadLiteral(s, shape);
+  bool first_element_only = false;
+  std::optional<Literal> literal = ReadLiteral(s, shape, first_element_only);
+  if (first_element_only)
+    s.FailAt(start,
+             absl::StrCat("expected all elements of ", shape.ToString(false),
+                          " in braces, found one number"));
   if (!literal)
     s.FailAt(start, "only the value of a constant instruction may be elided");
   return std::move(literal).value_or(Literal());

@@ -19,7 +19,10 @@ Shape ReadShape(Scanner& s);
 Layout ReadLayout(Scanner& s);
 
 // A value of `shape`, or nothing if any part of it is elided: `{...}`.
-std::optional<Literal> ReadLiteral(Scanner& s, const Shape& shape);
+// Sets `first_element_only` if one number other than zero stands for an array
+// of several.
+std::optional<Literal> ReadLiteral(Scanner& s, const Shape& shape,
+                                   bool& first_element_only);
 // The same, where eliding is an error.
 Literal ReadWholeLiteral(Scanner& s, const Shape& shape);
 // A value whose arrays each follow their shape: `(f32[2] {1, 2}, s32[] 3)`.

@@ -9,6 +9,7 @@ xla_lite_library(
     visibility = ["//visibility:public"],
     deps = [
         ":load",
+        ":memory_limit",
         ":options",
         ":prepare",
         "//cpu/compiler",
@@ -30,8 +31,8 @@ xla_lite_library(
         "//xla_lite/runtime:executable",
         "//xla_lite/runtime:host",
         "//xla_lite/runtime:packing",
+        "//xla_lite/support:guarded",
         "//xla_lite/support:memory_capacity",
-        "//xla_lite/support:out_of_memory",
     ],
 )
 
@@ -42,14 +43,14 @@ xla_lite_library(
     hdrs = ["load.h"],
     visibility = ["//visibility:public"],
     deps = [
+        ":module_file",
         "//parser",
-        "//service/format:saved_file",
         "//third_party:absl",
         "//verifier",
         "//xla_lite/ir",
         "//xla_lite/proto",
         "//xla_lite/support:files",
-        "//xla_lite/support:out_of_memory",
+        "//xla_lite/support:guarded",
     ],
 )
 
@@ -100,6 +101,7 @@ xla_lite_library(
     hdrs = ["saved_executable.h"],
     visibility = ["//visibility:public"],
     deps = [
+        ":memory_limit",
         "//cpu/executable:loader",
         "//gpu/runtime:gpu_executable",
         "//gpu/runtime/cuda:cuda_device",
@@ -109,7 +111,7 @@ xla_lite_library(
         "//xla_lite/runtime:executable",
         "//xla_lite/runtime:host",
         "//xla_lite/runtime:runtime_options",
-        "//xla_lite/support:out_of_memory",
+        "//xla_lite/support:guarded",
     ],
 )
 
@@ -119,6 +121,7 @@ xla_lite_test(
     srcs = [
         "cache_test.cc",
         "custom_call_test.cc",
+        "host_state_test.cc",
         "save_test.cc",
         "service_test.cc",
     ],
@@ -173,5 +176,30 @@ xla_lite_binary(
         ":service",
         "//third_party:absl",
         "//xla_lite/ir:literal",
+    ],
+)
+
+xla_lite_library(
+    name = "memory_limit",
+    hdrs = ["memory_limit.h"],
+    deps = [
+        ":options",
+        "//third_party:absl",
+        "//xla_lite/runtime:executable",
+    ],
+)
+
+xla_lite_library(
+    name = "module_file",
+    srcs = ["module_file.cc"],
+    hdrs = ["module_file.h"],
+    visibility = ["//:internal"],
+    deps = [
+        "//parser",
+        "//service/format:saved_file",
+        "//third_party:absl",
+        "//xla_lite/ir",
+        "//xla_lite/proto",
+        "//xla_lite/support:files",
     ],
 )

@@ -13,9 +13,8 @@ namespace xla_lite {
 // Each of these reads a module and verifies it. Errors name the file and, for
 // text, the line and column.
 
-// Reads HLO text, or a binary HloModuleProto or HloProto if `path` ends in
-// ".pb", or the module that a saved executable carries if it ends in ".xlx".
-// The path "-" is text on standard input.
+// Reads HLO text, an HloModuleProto or HloProto, or the module that a saved
+// executable carries: see module_file.h. The path "-" is standard input.
 absl::StatusOr<std::unique_ptr<HloModule>> LoadModule(const std::string& path);
 
 // Messages call the module's source `name`.

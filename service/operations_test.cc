@@ -59,7 +59,7 @@ class Borrowed : public Executable {
 };
 
 void CheckColumn(int column, Platform platform) {
-  const Service service;
+  const Service service({.rng_seed = 0});
   Names ran;
   const absl::Status status =
       CheckSemanticsCases([&](std::unique_ptr<HloModule> module)
@@ -71,7 +71,9 @@ void CheckColumn(int column, Platform platform) {
         return std::make_unique<Borrowed>(std::move(executable));
       });
   ASSERT_TRUE(status.ok()) << status.message();
-  EXPECT_EQ(ran, Documented(column, "yes"));
+  Names runs = Documented(column, "yes");
+  runs.merge(Documented(column, "alone"));
+  EXPECT_EQ(ran, runs);
 
   Names refused;
   const std::string cases =

@@ -33,10 +33,14 @@ struct ServiceOptions {
   // none.
   int64_t memory_cache_bytes = int64_t{64} << 20;
   // If set, they are also kept in this directory, which is made if need be and
-  // which processes may share. Its files are code that will run, so nobody else
-  // should be able to write there.
+  // which processes may share. Its files are code that will run, so they are
+  // private, and those that another user may have written are passed over.
   std::string cache_directory;
   int64_t disk_cache_bytes = int64_t{1} << 30;
+
+  // Each run of an executable draws other numbers for `rng`. With a seed, its
+  // first run always draws the same ones, and so does its second, and so on.
+  std::optional<uint64_t> rng_seed;
 };
 
 struct CompileOptions {

@@ -91,6 +91,20 @@ TEST(SaveTest, CompilesAgainWhatIsForAnotherRuntimeOrCpu) {
   }
 }
 
+TEST(SaveTest, KeepsToTheSavedMemoryLimitOnMoreThreads) {
+  const Service one({.threads = 1});
+  const int64_t limit = one.Compile(AllKernels()).value()->temp_bytes();
+  const std::string saved = *one.Save(AllKernels(), {.memory_limit = limit});
+  ExpectRightResults(LoadExecutable(saved, {.threads = 1}));
+  EXPECT_TRUE(absl::IsResourceExhausted(
+      LoadExecutable(saved, {.threads = 32}).status()));
+}
+
+TEST(SaveTest, RunsTheFirstReleasesCodeWithoutACompiler) {
+  ExpectRightResults(
+      LoadExecutable(*ReadFile("testdata/saved/version_1.cpu.xlx")));
+}
+
 TEST(SaveTest, RefusesWhatHasNoCodeToSave) {
   EXPECT_TRUE(absl::IsInvalidArgument(
       Service().Save(AllKernels(), {Platform::kInterpreter}).status()));

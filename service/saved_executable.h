@@ -18,9 +18,10 @@ namespace xla_lite {
 //
 // The error is InvalidArgument if the bytes are something else, DataLoss if
 // they are damaged, Unimplemented if a custom call has no target or the format
-// is a later one, and Unavailable if there is no GPU. It is FailedPrecondition
-// if the code is for another CPU, another version of the runtime, or the
-// simulator; Service::Load opens those too.
+// is a later one, ResourceExhausted if these threads need more than the
+// memory_limit that it was saved with, and Unavailable if there is no GPU. It
+// is FailedPrecondition if the code is for another CPU, another version of the
+// runtime, or the simulator; Service::Load opens those too.
 absl::StatusOr<std::shared_ptr<const Executable>> LoadExecutable(
     std::string_view saved, const RuntimeOptions& options = {});
 

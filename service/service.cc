@@ -24,14 +24,15 @@
 #include "service/cache/cache_key.h"
 #include "service/cache/compilation_cache.h"
 #include "service/format/saved_program.h"
+#include "service/memory_limit.h"
 #include "service/prepare.h"
 #include "xla_lite/interpreter/executable.h"
 #include "xla_lite/ir/status_macros.h"
 #include "xla_lite/proto/module_proto.h"
 #include "xla_lite/runtime/host.h"
 #include "xla_lite/runtime/packing.h"
+#include "xla_lite/support/guarded.h"
 #include "xla_lite/support/memory_capacity.h"
-#include "xla_lite/support/out_of_memory.h"
 
 namespace xla_lite {
 
@@ -84,14 +85,16 @@ class SharedGpu {
 class Service::State {
  public:
   explicit State(const ServiceOptions& options)
-      : host_({options.threads, options.pool, options.custom_calls}),
+      : host_({options.threads, options.pool, options.custom_calls,
+               options.rng_seed}),
         cache_(options) {}
 
   ExecutableOrError Compile(std::unique_ptr<HloModule> module,
                             CompileOptions options) {
     XL_RETURN_IF_ERROR(Prepare(module, options));
     if (options.platform == Platform::kInterpreter)
-      return CompileForInterpreter(std::move(module), host_.custom_calls);
+      return CompileForInterpreter(std::move(module), host_.custom_calls,
+                                   host_.rng_seed);
     if (options.platform == Platform::kGpu) {
       XL_ASSIGN_OR_RETURN(const auto device, gpu_.Get());
       if (options.gpu_arch.empty() && device->compute_capability() >= 90)
@@ -121,6 +124,10 @@ class Service::State {
   ExecutableOrError Load(std::string_view bytes) {
     XL_ASSIGN_OR_RETURN(const saved::File file, saved::DecodeFile(bytes));
     const ExecutableOrError executable = [&]() -> ExecutableOrError {
+      // Older code would run, but without what the compiler has put right
+      // since.
+      if (file.program_version != saved::kProgramVersion)
+        return absl::FailedPreconditionError("");
       XL_ASSIGN_OR_RETURN(saved::Program program, saved::DecodeProgram(file));
       return Instantiate(std::move(program), file.options);
     }();
@@ -195,15 +202,9 @@ class Service::State {
                               : SimulatorFor(commands, host_));
       XL_ASSIGN_OR_RETURN(
           executable,
-          gpu::GpuExecutable::Create(std::move(commands), std::move(device)));
+          gpu::Load(std::move(commands), std::move(device), host_.rng_seed));
     }
-    if (options.memory_limit &&
-        executable->temp_bytes() > *options.memory_limit) {
-      return absl::ResourceExhaustedError(
-          absl::StrCat("the program needs ", executable->temp_bytes(),
-                       " bytes of temporary memory, but the limit is ",
-                       *options.memory_limit));
-    }
+    XL_RETURN_IF_ERROR(CheckMemoryLimit(*executable, options));
     return executable;
   }
 
@@ -219,8 +220,7 @@ Service::~Service() = default;
 
 ExecutableOrError Service::Compile(std::unique_ptr<HloModule> module,
                                    const CompileOptions& options) const {
-  return CatchOutOfMemory(
-      [&] { return state_->Compile(std::move(module), options); });
+  return Guarded([&] { return state_->Compile(std::move(module), options); });
 }
 
 ExecutableOrError Service::CompileText(std::string_view text,
@@ -237,12 +237,11 @@ ExecutableOrError Service::CompileProto(std::string_view bytes,
 
 absl::StatusOr<std::string> Service::Save(std::unique_ptr<HloModule> module,
                                           const CompileOptions& options) const {
-  return CatchOutOfMemory(
-      [&] { return state_->Save(std::move(module), options); });
+  return Guarded([&] { return state_->Save(std::move(module), options); });
 }
 
 ExecutableOrError Service::Load(std::string_view saved) const {
-  return CatchOutOfMemory([&] { return state_->Load(saved); });
+  return Guarded([&] { return state_->Load(saved); });
 }
 
 CacheStats Service::cache_stats() const { return state_->cache_stats(); }

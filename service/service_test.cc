@@ -12,6 +12,7 @@
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "service/saved_executable.h"
 #include "xla_lite/proto/module_proto.h"
 
 namespace xla_lite {
@@ -222,6 +223,58 @@ TEST(ThreadsTest, BorrowsTheCallersPoolWithoutWaitingForIt) {
     EXPECT_EQ(never_in_time.size(), scheduled + 2);
   }
   for (const auto& work : never_in_time) work();
+}
+
+TEST(RngTest, EachRunDrawsAnewAndASeedRepeatsTheSequence) {
+  const std::string text =
+      "u32[4] rng(u32[] constant(0), u32[] constant(4000000000)), "
+      "distribution=rng_uniform";
+  const auto two_runs = [&](const ServiceOptions& options, Platform platform) {
+    const auto draw = Service(options).CompileText(text, {platform}).value();
+    return std::vector{*draw->Run({}), *draw->Run({})};
+  };
+  const std::vector<Literal> seeded =
+      two_runs({.rng_seed = 5}, Platform::kInterpreter);
+  EXPECT_FALSE(seeded[0] == seeded[1]);
+  for (const Platform platform :
+       {Platform::kCpu, Platform::kInterpreter, Platform::kGpuSimulator}) {
+    EXPECT_TRUE(two_runs({.rng_seed = 5}, platform) == seeded);
+    EXPECT_FALSE(two_runs({.rng_seed = 6}, platform)[0] == seeded[0]);
+    EXPECT_FALSE(two_runs({}, platform)[0] == two_runs({}, platform)[0]);
+  }
+  const std::string saved = *Service().Save(*LoadModuleFromText(text));
+  EXPECT_TRUE(*LoadExecutable(saved, {.rng_seed = 5}).value()->Run({}) ==
+              seeded[0]);
+}
+
+TEST(ServiceTest, RefusesAnArrayWrittenAsOneNumberUnlessThatIsZero) {
+  const Service service;
+  const absl::Status status =
+      service.CompileText("f32[3] negate(f32[3] constant(1))").status();
+  EXPECT_TRUE(absl::IsInvalidArgument(status));
+  EXPECT_THAT(status.message(), testing::HasSubstr("broadcast"));
+  EXPECT_EQ(
+      service.CompileText("f32[3] constant(0)").value()->Run({})->ToString(),
+      "{0, 0, 0}");
+}
+
+// What jax.checkpoint writes: the barrier keeps the last product from being the
+// first.
+TEST(ServiceTest, ABarrierSavesTheMemoryOfWhatIsComputedAgain) {
+  const auto temp_bytes = [](const std::string& again) {
+    const std::string text = R"(
+        x = f32[256,1] parameter(0)
+        w = f32[1,256] parameter(1)
+        a = f32[256,256] dot(x, w), lhs_contracting_dims={1}, rhs_contracting_dims={0}
+        b = f32[256,256] dot(a, a), lhs_contracting_dims={0}, rhs_contracting_dims={0}
+        c = f32[256,256] dot(b, b), lhs_contracting_dims={0}, rhs_contracting_dims={0}
+        d = f32[256,1] dot(c, x), lhs_contracting_dims={0}, rhs_contracting_dims={0}
+        t = )" + again + R"((tuple(x, d))
+        again = f32[256,256] dot(t#0, w), lhs_contracting_dims={1}, rhs_contracting_dims={0}
+        ROOT r = f32[256,1] dot(again, t#1), lhs_contracting_dims={0}, rhs_contracting_dims={0})";
+    return Service({.threads = 1}).CompileText(text).value()->temp_bytes();
+  };
+  EXPECT_LE(temp_bytes("opt-barrier") + 200'000, temp_bytes("copy"));
 }
 
 }  // namespace

@@ -34,9 +34,13 @@ sh_test(
     name = "hlo_runner_test",
     size = "small",
     srcs = ["//tools/runner:hlo_runner_test.sh"],
-    args = ["$(rootpath :hlo_runner)"],
+    args = [
+        "$(rootpath :hlo_runner)",
+        "$(rootpath :hlo_opt)",
+    ],
     data = [
         "test_helpers.sh",
+        ":hlo_opt",
         ":hlo_runner",
         "//testdata/runner",
     ],

@@ -129,17 +129,14 @@ if ((!sanitized)); then
   expect 1 "more than the 4 bytes of data" small - --input="$bomb" <<<"abs(f32[] p)"
 fi
 
-# A limit on the size of files kills the writer, or fails its write as a full disk does.
+# A limit on the size of files fails a write as a full disk does.
 echo "abs(f32[100000] p)" >wide.hlo
-full_disk() { (trap '' XFSZ && under -f 16 "$@"); }
 for command in "$opt chain.hlo --o=out" "$runner wide.hlo --output=out"; do
   read -ra command <<<"$command"
   echo old >out
-  expect 1 "out: error: cannot write" full_disk "${command[@]}"
+  expect 1 "out: error: cannot write" under -f 16 "${command[@]}"
   check test -z "$(find . -name '*.partial-*')"
-  expect $((128 + $(kill -l XFSZ))) "" under -f 16 "${command[@]}"
   check test "$(cat out)" = old
-  rm ./*.partial-*
 done
 to_full_stdout() { "$@" >/dev/full; }
 expect 1 "<stdout>: error: cannot write" to_full_stdout "$opt" wide.hlo

@@ -22,6 +22,7 @@ GroupMode ModeOf(const HloInstruction& collective) {
     case kAllGatherStart:
     case kAllReduce:
     case kAllReduceStart:
+    case kCollectiveReduce:
     case kReduceScatter:
       return GroupMode::kCrossReplicaAndPartition;
     default:
@@ -190,6 +191,7 @@ absl::Status CheckParticipants(const HloInstruction& instruction) {
   switch (instruction.opcode()) {
     case kAllReduce:
     case kAllReduceStart:
+    case kCollectiveReduce:
       return CheckGroups(instruction, /*equal_sizes=*/false);
     case kRaggedAllToAll:
       return CheckGroups(instruction, /*equal_sizes=*/true);

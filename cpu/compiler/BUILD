@@ -14,9 +14,10 @@ xla_lite_library(
         "//cpu/emitters:kernel_plan",
         "//third_party:absl",
         "//third_party:llvm",
+        "//xla_lite/codegen:llvm_memory",
         "//xla_lite/ir:literal",
         "//xla_lite/runtime:thread_pool",
-        "//xla_lite/support:out_of_memory",
+        "//xla_lite/support:guarded",
     ],
 )
 
@@ -38,6 +39,7 @@ xla_lite_library(
         "//xla_lite/ir:printer",
         "//xla_lite/passes:pipeline",
         "//xla_lite/runtime:host",
+        "//xla_lite/semantics:rng_counter",
         "//xla_lite/support:files",
     ],
 )
@@ -49,6 +51,7 @@ xla_lite_library(
     deps = [
         "//cpu/convolution:all_passes",
         "//cpu/dot:all_passes",
+        "//cpu/emitters:kernel_plan",
         "//cpu/passes:all_passes",
         "//cpu/passes:row_blocking",
         "//cpu/sort:all_passes",
@@ -132,6 +135,7 @@ xla_lite_library(
         "//xla_lite/memory:buffer_assignment",
         "//xla_lite/memory:plan_memory",
         "//xla_lite/runtime:signature",
+        "//xla_lite/semantics:rng_counter",
     ],
 )
 
@@ -145,6 +149,7 @@ xla_lite_library(
         "//cpu/runtime:vector_width",
         "//third_party:absl",
         "//third_party:llvm",
+        "//xla_lite/codegen:llvm_memory",
     ],
 )
 

@@ -18,8 +18,9 @@
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/raw_ostream.h"
+#include "xla_lite/codegen/llvm_memory.h"
 #include "xla_lite/ir/status_macros.h"
-#include "xla_lite/support/out_of_memory.h"
+#include "xla_lite/support/guarded.h"
 
 namespace xla_lite::cpu {
 namespace {
@@ -111,9 +112,10 @@ template <typename Finish>
 absl::StatusOr<std::string> Build(const std::vector<const Job*>& jobs,
                                   const Target& target, Finish finish) {
   XL_ASSIGN_OR_RETURN(Machine machine, Machine::Create(target));
-  llvm::LLVMContext context;
-  context.setDiscardValueNames(true);
-  llvm::Module module("program", context);
+  const AbandonedOnThrow<llvm::LLVMContext> context;
+  context->setDiscardValueNames(true);
+  const AbandonedOnThrow<llvm::Module> owned("program", *context);
+  llvm::Module& module = *owned;
   machine.Configure(module);
   for (const Job* job : jobs) XL_RETURN_IF_ERROR(job->emit(module, job->name));
   // LLVM would abort on wrong IR.
@@ -156,7 +158,7 @@ absl::StatusOr<Code> GenerateCode(const LoweredModule& lowered,
   const std::vector<std::vector<const Job*>> shares = Deal(jobs, pool.size());
   std::vector<absl::StatusOr<std::string>> results(shares.size());
   pool.ParallelFor(std::ssize(shares), [&](int64_t i, int) {
-    results[i] = CatchOutOfMemory([&] {
+    results[i] = Guarded([&] {
       return Build(shares[i], target,
                    [](Machine& machine, llvm::Module& module) {
                      return machine.Generate(module, false);

@@ -14,6 +14,7 @@
 #include "cpu/executable/program.h"
 #include "xla_lite/ir/printer.h"
 #include "xla_lite/ir/status_macros.h"
+#include "xla_lite/semantics/rng_counter.h"
 #include "xla_lite/support/files.h"
 
 namespace xla_lite::cpu {
@@ -33,8 +34,9 @@ absl::Status Dump(const std::string& directory, const HloModule& module,
 absl::StatusOr<LoweredModule> OptimizeAndLower(
     HloModule& module, const CompilerOptions& options, const Target& target,
     int threads, const CustomCallTargets& custom_calls) {
+  AddRngCounterParameter(module);
   XL_RETURN_IF_ERROR(
-      OptimizeForCpu(module, options.pipeline, threads, custom_calls));
+      OptimizeForCpu(module, options.pipeline, target, threads, custom_calls));
   XL_ASSIGN_OR_RETURN(
       const BufferAssignment buffers,
       PlanCpuMemory(module, target, threads,

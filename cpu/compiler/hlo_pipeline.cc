@@ -10,7 +10,7 @@
 namespace xla_lite::cpu {
 
 absl::Status OptimizeForCpu(HloModule& module, const PipelineOptions& options,
-                            int threads,
+                            const Target& target, int threads,
                             const CustomCallTargets& custom_calls) {
   XL_RETURN_IF_ERROR(CheckSupported(*module.entry(), custom_calls));
 
@@ -27,6 +27,9 @@ absl::Status OptimizeForCpu(HloModule& module, const PipelineOptions& options,
                                 "tuple-simplifier",
                                 "cse",
                                 "dce",
+                            });
+  if (target.has_fma) steps.emplace_back("fma-contraction");
+  steps.insert(steps.end(), {
                                 "fusion",
                                 "multi_output_fusion",
                                 "reshape-to-bitcast",

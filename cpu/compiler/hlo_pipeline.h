@@ -2,6 +2,7 @@
 #define XLA_LITE_CPU_COMPILER_HLO_PIPELINE_H_
 
 #include "absl/status/status.h"
+#include "cpu/emitters/kernel_plan.h"
 #include "xla_lite/ir/module.h"
 #include "xla_lite/passes/pipeline.h"
 #include "xla_lite/runtime/custom_call.h"
@@ -12,7 +13,7 @@ namespace xla_lite::cpu {
 // library operations, control flow and tuples. Refuses, by name, what it cannot
 // run.
 absl::Status OptimizeForCpu(HloModule& module, const PipelineOptions& options,
-                            int threads,
+                            const Target& target, int threads,
                             const CustomCallTargets& custom_calls = {});
 
 }  // namespace xla_lite::cpu

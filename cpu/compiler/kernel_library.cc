@@ -101,7 +101,8 @@ absl::StatusOr<int64_t> KernelLibrary::Generate(const HloInstruction& fusion,
   if (!rows && tasks < 2) rows = 1;
   functions_.push_back(PlanKernel(entry->nest, target_, rows, streamed));
   return known->second = Add(GeneratedPlan{std::ssize(functions_) - 1,
-                                           functions_.back().rows, tasks});
+                                           functions_.back().rows, tasks,
+                                           functions_.back().ScratchBytes()});
 }
 
 absl::StatusOr<int64_t> KernelLibrary::MakeRowGroup(

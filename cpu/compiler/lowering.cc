@@ -18,6 +18,7 @@
 #include "xla_lite/ir/status_macros.h"
 #include "xla_lite/memory/plan_memory.h"
 #include "xla_lite/runtime/signature.h"
+#include "xla_lite/semantics/rng_counter.h"
 
 namespace xla_lite::cpu {
 namespace {
@@ -70,12 +71,14 @@ class Lowering {
 
   absl::StatusOr<LoweredModule> Run() {
     Program& program = result_.program;
-    program = {.parameter_shapes = ParameterShapes(*entry_.parent()),
-               .result_shape = entry_.root()->shape(),
-               .donated_buffers = DonatedBuffers(*entry_.parent()),
-               .cpu_model = std::string(target_.cpu_model),
-               .vector_bits = target_.vector_bits,
-               .arena_bytes = buffers_.arena_bytes()};
+    program = {
+        .parameter_shapes = ParameterShapes(*entry_.parent()),
+        .result_shape = entry_.root()->shape(),
+        .donated_buffers = DonatedBuffers(*entry_.parent()),
+        .cpu_model = std::string(target_.cpu_model),
+        .vector_bits = target_.vector_bits,
+        .arena_bytes = buffers_.arena_bytes(),
+        .takes_rng_counter = RngCounterParameter(*entry_.parent()) != nullptr};
     result_.constants = buffers_.constants();
     parameter_bases_ = NumberArrays(Shape::Tuple(program.parameter_shapes));
     result_bases_ = NumberArrays(program.result_shape);
@@ -231,10 +234,11 @@ class Lowering {
       if (nest->StepCount() == 1 ||
           (in_short_loop &&
            EstimateNanoseconds(*nest, target_) < kInlineNanoseconds)) {
-        block.push_back({InlineKernel{
-            std::make_shared<KernelPlan>(PlanKernel(*nest, target_, 1)),
-            std::move(buffers)}});
-        return absl::OkStatus();
+        auto plan = std::make_shared<KernelPlan>(PlanKernel(*nest, target_, 1));
+        if (plan->ScratchBytes() == 0) {
+          block.push_back({InlineKernel{std::move(plan), std::move(buffers)}});
+          return absl::OkStatus();
+        }
       }
     }
 
@@ -300,7 +304,7 @@ absl::StatusOr<int64_t> ScratchBytesOf(const HloModule& module,
   for (const HloComputation* computation :
        CallGraph(module).SequentialComputations()) {
     for (const HloInstruction* instruction : computation->Instructions()) {
-      if (!NeedsKernel(*instruction) || IsLoopFusion(*instruction) ||
+      if (!NeedsKernel(*instruction) ||
           instruction->opcode() == HloOpcode::kCustomCall)
         continue;
       XL_ASSIGN_OR_RETURN(program.steps.emplace_back().kernel,

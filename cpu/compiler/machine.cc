@@ -28,6 +28,7 @@
 #include "llvm/Transforms/Scalar.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
+#include "xla_lite/codegen/llvm_memory.h"
 
 namespace xla_lite::cpu {
 namespace {
@@ -99,6 +100,7 @@ Machine::~Machine() = default;
 
 absl::StatusOr<Machine> Machine::Create(const Target& target) {
   static const llvm::Triple* const triple = [] {
+    MakeLlvmThrowWhenOutOfMemory();
     llvm::InitializeNativeTarget();
     llvm::InitializeNativeTargetAsmPrinter();
     return new llvm::Triple(llvm::sys::getProcessTriple());
@@ -123,9 +125,9 @@ void Machine::Configure(llvm::Module& module) const {
 }
 
 void Machine::Optimize(llvm::Module& module) {
-  llvm::legacy::FunctionPassManager passes(&module);
-  passes.add(llvm::createEarlyCSEPass());
-  passes.doInitialization();
+  const AbandonedOnThrow<llvm::legacy::FunctionPassManager> passes(&module);
+  passes->add(llvm::createEarlyCSEPass());
+  passes->doInitialization();
   for (llvm::Function& function : module) {
     if (function.isDeclaration()) continue;
     for (llvm::BasicBlock& block : llvm::make_early_inc_range(function))
@@ -138,9 +140,9 @@ void Machine::Optimize(llvm::Module& module) {
     }
     llvm::DominatorTree dominators(function);
     llvm::PromoteMemToReg(slots, dominators);
-    passes.run(function);
+    passes->run(function);
   }
-  passes.doFinalization();
+  passes->doFinalization();
 }
 
 absl::StatusOr<std::string> Machine::Generate(llvm::Module& module,
@@ -149,14 +151,14 @@ absl::StatusOr<std::string> Machine::Generate(llvm::Module& module,
     function.addFnAttr("tune-cpu", tuning_);
   llvm::SmallString<0> bytes;
   llvm::raw_svector_ostream stream(bytes);
-  CodeGenerationPasses passes;
-  if (machine_->addPassesToEmitFile(passes, stream, nullptr,
+  const AbandonedOnThrow<CodeGenerationPasses> passes;
+  if (machine_->addPassesToEmitFile(*passes, stream, nullptr,
                                     as_text
                                         ? llvm::CodeGenFileType::AssemblyFile
                                         : llvm::CodeGenFileType::ObjectFile)) {
     return absl::InternalError("LLVM cannot write code for this CPU");
   }
-  passes.run(module);
+  passes->run(module);
   return std::string(bytes.str());
 }
 

@@ -24,7 +24,7 @@ absl::StatusOr<std::optional<std::string>> Show(HloModule& module,
       options.threads > 0 ? options.threads : AvailableCpuCount();
   const PassOptions& pass_options = options.pipeline.pass_options;
   const Target target = HostTarget(0, pass_options.fast_math);
-  XL_RETURN_IF_ERROR(OptimizeForCpu(module, options.pipeline, threads));
+  XL_RETURN_IF_ERROR(OptimizeForCpu(module, options.pipeline, target, threads));
   XL_ASSIGN_OR_RETURN(
       const BufferAssignment buffers,
       PlanCpuMemory(module, target, threads, pass_options.memory_limit));

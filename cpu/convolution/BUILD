@@ -35,6 +35,8 @@ xla_lite_library(
         "convolution_kernel.cc",
         "padded_input.cc",
         "padded_input.h",
+        "padding_repair.cc",
+        "padding_repair.h",
     ],
     hdrs = ["convolution_kernel.h"],
     deps = [
@@ -43,6 +45,7 @@ xla_lite_library(
         "//cpu/dot:contraction",
         "//cpu/dot:dot_kernel",
         "//cpu/runtime:library_kernel",
+        "//third_party:absl",
         "//xla_lite/ir:literal",
         "//xla_lite/runtime:thread_pool",
     ],
@@ -58,6 +61,7 @@ xla_lite_library(
         "//xla_lite/ir:builder",
         "//xla_lite/passes:products",
         "//xla_lite/passes:registry",
+        "//xla_lite/semantics:conventions",
     ],
     alwayslink = True,
 )

@@ -9,6 +9,7 @@
 #include "xla_lite/ir/status_macros.h"
 #include "xla_lite/passes/products.h"
 #include "xla_lite/passes/registry.h"
+#include "xla_lite/semantics/conventions.h"
 
 namespace xla_lite::cpu {
 
@@ -205,7 +206,7 @@ absl::StatusOr<bool> CanonicalizeConvolutions(HloModule& module) {
   for (HloComputation* computation : module.PostOrder()) {
     for (HloInstruction* instruction : computation->PostOrder()) {
       if (instruction->opcode() == HloOpcode::kConvolution &&
-          !instruction->removed()) {
+          !instruction->removed() && IsPlainProduct(*instruction)) {
         XL_ASSIGN_OR_RETURN(const bool rewritten, Canonicalize(*instruction));
         changed |= rewritten;
       }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "cpu/convolution/padded_input.h"
+#include "cpu/convolution/padding_repair.h"
 #include "cpu/convolution/winograd.h"
 #include "cpu/dot/contraction.h"
 #include "cpu/dot/dot_kernel.h"
@@ -93,10 +94,11 @@ struct Part {
 
 class ConvolutionKernel final : public RowKernel {
  public:
-  ConvolutionKernel(const Shape& result, PaddedInput input,
+  ConvolutionKernel(const ConvolutionPlan& plan, PaddedInput input,
                     std::vector<Part> parts, std::unique_ptr<Winograd> winograd)
-      : element_bytes_(ByteWidth(result.element_type())),
-        row_length_(result.dimensions().back()),
+      : plan_(plan),
+        element_bytes_(ByteWidth(plan.output.shape.element_type())),
+        row_length_(plan.output.shape.dimensions().back()),
         input_(std::move(input)),
         padded_bytes_(RoundUp(input_.bytes(), 64)),
         parts_(std::move(parts)),
@@ -131,6 +133,8 @@ class ConvolutionKernel final : public RowKernel {
                            At(buffers[1], part.start.b),
                            At(buffers[2], part.start.c), rest);
     }
+    if (padded_bytes_ != 0)
+      RepairPadding(plan_, buffers, 0, plan_.output.shape.ElementCount());
   }
 
   int64_t row_scratch_bytes(int64_t) const override {
@@ -153,6 +157,8 @@ class ConvolutionKernel final : public RowKernel {
           At(buffers[1], part.start.b), At(buffers[2], part.start.c), range,
           scratch + padded_bytes_);
     }
+    if (padded_bytes_ != 0)
+      RepairPadding(plan_, buffers, begin * row_length_, end * row_length_);
   }
 
  private:
@@ -160,6 +166,7 @@ class ConvolutionKernel final : public RowKernel {
     return static_cast<std::byte*>(array) + element * element_bytes_;
   }
 
+  ConvolutionPlan plan_;
   int64_t element_bytes_;
   int64_t row_length_;
   PaddedInput input_;
@@ -266,9 +273,9 @@ std::unique_ptr<RowKernel> MakeConvolutionKernel(const ConvolutionPlan& plan,
   const Phases phases = FindPhases(plan);
   PaddedInput padded = PadInput(plan, phases);
   std::vector<Part> parts = PlanParts(plan, phases, padded, vector_bits);
-  return std::make_unique<ConvolutionKernel>(
-      plan.output.shape, std::move(padded), std::move(parts),
-      Winograd::Plan(plan, vector_bits));
+  return std::make_unique<ConvolutionKernel>(plan, std::move(padded),
+                                             std::move(parts),
+                                             Winograd::Plan(plan, vector_bits));
 }
 
 }  // namespace xla_lite::cpu

@@ -34,6 +34,9 @@ struct ConvolutionPlan {
   std::vector<Window> window;
   int64_t feature_groups = 1;
   int64_t batch_groups = 1;
+  // Each product must be that of two elements, which rules out Winograd's
+  // method.
+  bool highest_precision = false;
 };
 
 }  // namespace xla_lite::cpu

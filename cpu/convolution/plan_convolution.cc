@@ -1,9 +1,11 @@
 #include "cpu/convolution/plan_convolution.h"
 
+#include <algorithm>
 #include <cstdint>
 
 #include "cpu/convolution/convolution_kernel.h"
 #include "cpu/dot/dot_kernel.h"
+#include "xla_lite/ir/carried_attributes.h"
 #include "xla_lite/ir/diagnostics.h"
 
 namespace xla_lite::cpu {
@@ -32,7 +34,10 @@ absl::StatusOr<ConvolutionPlan> PlanConvolution(
       .output = {convolution.shape(), dims.output_batch, dims.output_feature,
                  dims.output_spatial},
       .feature_groups = convolution.Get(attr::kFeatureGroupCount),
-      .batch_groups = convolution.Get(attr::kBatchGroupCount)};
+      .batch_groups = convolution.Get(attr::kBatchGroupCount),
+      .highest_precision =
+          std::ranges::count(convolution.Get(attr::kOperandPrecision),
+                             Precision::kHighest) > 0};
   for (const WindowDimension& d : convolution.Get(attr::kWindow))
     plan.window.push_back({d.size, d.stride, d.padding_low, d.base_dilation,
                            d.window_dilation, d.reversed});

@@ -100,7 +100,8 @@ std::unique_ptr<Winograd> Winograd::Plan(const ConvolutionPlan& plan,
     return d.stride == 1 && d.base_dilation == 1 && d.window_dilation == 1;
   };
   if (window.size() != 2 || !std::ranges::all_of(window, is_dense) ||
-      !IsFloat(type) || plan.feature_groups != 1 || plan.batch_groups != 1) {
+      !IsFloat(type) || plan.highest_precision || plan.feature_groups != 1 ||
+      plan.batch_groups != 1) {
     return nullptr;
   }
   const bool gradient = window[0].size != 3 || window[1].size != 3;

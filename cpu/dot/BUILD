@@ -69,6 +69,7 @@ xla_lite_library(
         "//xla_lite/ir:builder",
         "//xla_lite/passes:products",
         "//xla_lite/passes:registry",
+        "//xla_lite/semantics:conventions",
     ],
     alwayslink = True,
 )

@@ -10,6 +10,7 @@
 #include "xla_lite/ir/status_macros.h"
 #include "xla_lite/passes/products.h"
 #include "xla_lite/passes/registry.h"
+#include "xla_lite/semantics/conventions.h"
 
 namespace xla_lite::cpu {
 
@@ -183,7 +184,8 @@ absl::StatusOr<bool> CanonicalizeDots(HloModule& module) {
   bool changed = false;
   for (HloComputation* computation : module.PostOrder()) {
     for (HloInstruction* instruction : computation->PostOrder()) {
-      if (instruction->removed() || instruction->opcode() != HloOpcode::kDot) {
+      if (instruction->removed() || instruction->opcode() != HloOpcode::kDot ||
+          !IsPlainProduct(*instruction)) {
         continue;
       }
       XL_ASSIGN_OR_RETURN(const bool rewritten, Canonicalize(*instruction));

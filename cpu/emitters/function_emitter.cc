@@ -33,6 +33,8 @@ class FunctionBuilder {
         table_(function_->getArg(table_argument)),
         b_(module.getContext()) {
     function_->addFnAttr(llvm::Attribute::NoUnwind);
+    // A frame of many spills must not step over the guard page.
+    function_->addFnAttr("probe-stack", "inline-asm");
     function_->addFnAttr("prefer-vector-width",
                          std::to_string(target.vector_bits));
     b_.SetInsertPoint(NewBlock());
@@ -169,13 +171,16 @@ class ProgramEmitter {
 absl::Status EmitKernelFunction(llvm::Module& module, std::string_view name,
                                 const Target& target, const KernelPlan& plan) {
   llvm::IRBuilder<> types(module.getContext());
-  FunctionBuilder function(
-      module, name, target, types.getVoidTy(),
-      {types.getPtrTy(), types.getInt64Ty(), types.getInt64Ty()}, 0);
+  FunctionBuilder function(module, name, target, types.getVoidTy(),
+                           {types.getPtrTy(), types.getInt64Ty(),
+                            types.getInt64Ty(), types.getPtrTy()},
+                           0);
   XL_RETURN_IF_ERROR(EmitKernel(
       function.builder(), target, plan,
-      [&](int64_t i) { return function.Pointer(i); }, function.argument(1),
-      function.argument(2)));
+      [&](int64_t i) {
+        return i == kScratchBuffer ? function.argument(3) : function.Pointer(i);
+      },
+      function.argument(1), function.argument(2)));
   function.builder().CreateRetVoid();
   return absl::OkStatus();
 }

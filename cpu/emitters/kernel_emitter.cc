@@ -44,9 +44,7 @@ llvm::BasicBlock* NewBlock(Builder& b) {
 
 Value* StackSlot(Builder& b, llvm::Type* type) {
   llvm::BasicBlock& entry = b.GetInsertBlock()->getParent()->getEntryBlock();
-  llvm::AllocaInst* slot = Builder(&entry, entry.begin()).CreateAlloca(type);
-  if (type->isArrayTy()) slot->setAlignment(llvm::Align(64));
-  return slot;
+  return Builder(&entry, entry.begin()).CreateAlloca(type);
 }
 
 // `body` gets the branch into it.
@@ -89,6 +87,9 @@ struct Accumulator {
   const ElementReduction* reduction;
   std::vector<PrimitiveType> types;
   std::vector<Values> slots;  // By part, then by input.
+  // Of a long sum, by part: what the blocks before this one came to. The slots
+  // then start each block with what rounding has lost of that.
+  Values totals;
   int lanes = 1;
   // Whether the lanes start from the identity, with the initial value still to
   // come.
@@ -103,6 +104,7 @@ class PieceEmitter {
         plan_(plan),
         piece_(piece),
         body_(*piece.body),
+        buffer_(buffer),
         values_(&b, target, piece, buffer),
         elements_(values_.elements()) {}
 
@@ -177,15 +179,27 @@ class PieceEmitter {
                depth + 2 == piece_.loops.size()) {
       EmitTiles(piece_.loops[depth], piece_.loops[depth + 1]);
     } else {
-      const Loop& loop = piece_.loops[depth];
-      const auto [begin, end] = Bounds(loop);
-      if (static_cast<int>(depth) == piece_.vector_loop)
-        return EmitVectorLoop(depth, begin, end);
-      For(loop.covers, begin, end, 1, [&](Value* i) {
-        values_.Bind(loop.variable, i);
-        EmitLoops(depth + 1);
+      const auto [begin, end] = Bounds(piece_.loops[depth]);
+      if (static_cast<int>(depth) != piece_.blocked_loop)
+        return EmitLoop(depth, begin, end);
+      For(0, begin, end, piece_.block_steps, [&](Value* first) {
+        EmitLoop(
+            depth, first,
+            Min(b_, b_.CreateAdd(first, b_.getInt64(piece_.block_steps)), end));
+        for (const Accumulator& accumulator : accumulators_)
+          EndBlock(accumulator);
       });
     }
+  }
+
+  void EmitLoop(size_t depth, Value* begin, Value* end) {
+    if (static_cast<int>(depth) == piece_.vector_loop)
+      return EmitVectorLoop(depth, begin, end);
+    const Loop& loop = piece_.loops[depth];
+    For(loop.covers, begin, end, 1, [&](Value* i) {
+      values_.Bind(loop.variable, i);
+      EmitLoops(depth + 1);
+    });
   }
 
   // Unrolled steps while they fit, and then single vectors, masked if need be.
@@ -242,13 +256,12 @@ class PieceEmitter {
                     column_end);
             values_.Bind(columns.variable, left);
             Values tiles;
+            int64_t used = 0;
             for (NodeId id : tiling.loads) {
               const ElementNode& load = body_.graph.node(id);
-              tiles.push_back(StackSlot(
-                  b_, llvm::ArrayType::get(elements_.StorageType(load.type, 1),
-                                           tiling.rows * tiling.columns)));
-              b_.CreateLifetimeStart(
-                  tiles.back());  // So that all pieces share the stack.
+              tiles.push_back(b_.CreateConstGEP1_64(
+                  b_.getInt8Ty(), buffer_(kScratchBuffer), used));
+              used += tiling.Bytes(load.type);
               b_.CreateCall(
                   transpose,
                   {values_.Address(load.number, load.type, load.index),
@@ -274,7 +287,6 @@ class PieceEmitter {
               }
               EmitVectorLoop(piece_.loops.size() - 1, left, right);
             });
-            for (Value* tile : tiles) b_.CreateLifetimeEnd(tile);
           });
     });
   }
@@ -367,8 +379,38 @@ class PieceEmitter {
         slots.push_back(
             StackSlot(b_, elements_.ComputeType(type, accumulator.lanes)));
       Write(accumulator, part, start);
+      const HloComputation& reducer = *reduction.instruction->callee();
+      if (piece_.blocked_loop < 0 || !IsRoundedSum(reducer)) continue;
+      Value* zero = elements_.Splat(
+          elements_.Constant(ReducerIdentity(reducer).value_or(Literal()), 0),
+          accumulator.lanes);
+      accumulator.totals.push_back(StackSlot(b_, zero->getType()));
+      b_.CreateStore(zero, accumulator.totals.back());
     }
     return accumulator;
+  }
+
+  Value* Total(const Accumulator& accumulator, int part) {
+    return b_.CreateLoad(
+        elements_.ComputeType(accumulator.types[0], accumulator.lanes),
+        accumulator.totals[part]);
+  }
+
+  void EndBlock(const Accumulator& accumulator) {
+    for (int part = 0; part < std::ssize(accumulator.totals); ++part) {
+      Value* total = Total(accumulator, part);
+      const auto [rounded, lost] =
+          elements_.AddKeepingError(total, Read(accumulator, part)[0]);
+      b_.CreateStore(rounded, accumulator.totals[part]);
+      Write(accumulator, part, {lost});
+    }
+  }
+
+  // The result so far, given what the slots hold or are about to.
+  Values WithTotal(const Accumulator& accumulator, int part,
+                   const Values& recent) {
+    if (accumulator.totals.empty()) return recent;
+    return Combine(accumulator, {Total(accumulator, part)}, recent);
   }
 
   void Accumulate(const Accumulator& accumulator, int part) {
@@ -388,7 +430,7 @@ class PieceEmitter {
     const Values before = Read(accumulator, part);
     Values after = Combine(accumulator, before, inputs);
     if (plan_.is_scan) {
-      StoreResults(accumulator, after);
+      StoreResults(accumulator, WithTotal(accumulator, part, after));
       // Combining again keeps the shuffle off the path from step to step.
       if (scans_lanes)
         after = Combine(accumulator, before,
@@ -414,12 +456,13 @@ class PieceEmitter {
   void FinishReduction(const Accumulator& accumulator) {
     if (!ReducesAcrossLanes())
       return ForEachPart([&](int part) {
-        StoreResults(accumulator, Read(accumulator, part));
+        StoreResults(accumulator,
+                     WithTotal(accumulator, part, Read(accumulator, part)));
       });
     std::vector<Values> parts;
     parts.reserve(piece_.unroll);
     for (int part = 0; part < piece_.unroll; ++part)
-      parts.push_back(Read(accumulator, part));
+      parts.push_back(WithTotal(accumulator, part, Read(accumulator, part)));
     for (size_t half = parts.size() / 2; half > 0; half /= 2) {
       for (size_t i = 0; i < half; ++i)
         parts[i] = Merge(accumulator, parts[i], parts[i + half]);
@@ -439,6 +482,7 @@ class PieceEmitter {
   const KernelPlan& plan_;
   const Piece& piece_;
   const LoopBody& body_;
+  absl::FunctionRef<Value*(int64_t)> buffer_;
   ValueEmitter values_;
   ElementEmitter& elements_;
   Value* row_begin_ = nullptr;

@@ -10,6 +10,9 @@
 
 namespace xla_lite::cpu {
 
+// The buffer that holds KernelPlan::ScratchBytes, aligned to a cache line.
+inline constexpr int64_t kScratchBuffer = -1;
+
 // Emits a planned kernel's loops at the builder's position, for rows [begin,
 // end). Those may be null if the plan has no row variable. `buffer` gives the
 // address of a buffer, by its number, as a value that dominates that position.

@@ -258,7 +258,47 @@ void ChooseVectors(const KernelPlan& plan, const Target& target, Piece& piece) {
                       piece.streamed.empty();
 }
 
+// Finds the loop in which an accumulator passes half of the terms that it may
+// take. The other half is slack, so that short loops need not be cut.
+void ChooseSumBlocks(Piece& piece) {
+  if (std::ranges::none_of(
+          piece.body->reductions, [](const ElementReduction& reduction) {
+            return IsRoundedSum(*reduction.instruction->callee());
+          }))
+    return;
+  int64_t terms = 1;
+  for (int l = static_cast<int>(piece.loops.size()) - 1;
+       l >= 0 && piece.loops[l].reduced; --l) {
+    const int64_t stride =
+        l == piece.vector_loop ? piece.lanes * piece.unroll : 1;
+    const int64_t trips =
+        CeilDiv(piece.loops[l].end - piece.loops[l].begin, stride);
+    if (terms * trips > kMaxPlainSumSteps) {
+      piece.blocked_loop = l;
+      piece.block_steps =
+          std::max<int64_t>(kMaxPlainSumSteps / 2 / terms, 1) * stride;
+      return;
+    }
+    terms *= trips;
+  }
+}
+
 }  // namespace
+
+int64_t Tiling::Bytes(PrimitiveType type) const {
+  return RoundUp(rows * columns * ByteWidth(type), 64);
+}
+
+int64_t KernelPlan::ScratchBytes() const {
+  int64_t most = 0;
+  for (const Piece& piece : pieces) {
+    int64_t bytes = 0;
+    for (const NodeId load : piece.tiling.loads)
+      bytes += piece.tiling.Bytes(piece.body->graph.node(load).type);
+    most = std::max(most, bytes);
+  }
+  return most;
+}
 
 std::optional<int64_t> StrideAlong(IndexExpr x, const Loop& loop) {
   if (!x->IsLinearIn(loop.variable)) return std::nullopt;
@@ -310,6 +350,7 @@ KernelPlan PlanKernel(const LoopNest& nest, const Target& target,
     piece.streamed = streamed;
     piece.loops = MakeLoops(plan, piece);
     ChooseVectors(plan, target, piece);
+    ChooseSumBlocks(piece);
   }
   return plan;
 }

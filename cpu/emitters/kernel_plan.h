@@ -49,6 +49,9 @@ struct Tiling {
   std::vector<NodeId> loads;  // Empty if there is no tiling.
   int64_t rows = 0;
   int64_t columns = 0;  // A multiple of the lanes.
+
+  // Of the tile of one load, in whole cache lines.
+  int64_t Bytes(PrimitiveType type) const;
 };
 
 // A box within the loops, and the code for it.
@@ -64,6 +67,10 @@ struct Piece {
   // Whether to mask every step rather than emit the body again for the last.
   bool mask_always = false;
   Tiling tiling;
+  // If a sum is long, this reduced loop runs in blocks of so many steps, after
+  // each of which the accumulators are emptied into compensated totals.
+  int blocked_loop = -1;
+  int64_t block_steps = 0;
   // The buffers to write around the caches.
   IntList streamed;
 };
@@ -77,6 +84,9 @@ struct KernelPlan {
   int64_t scale = 1;
   int64_t row_variable = -1;  // -1 if the kernel always does all its work.
   std::vector<Piece> pieces;
+
+  // The memory that the tiles of any one piece need.
+  int64_t ScratchBytes() const;
 };
 
 // About how long one thread takes, in nanoseconds.

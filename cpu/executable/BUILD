@@ -89,6 +89,7 @@ xla_lite_library(
         "//xla_lite/ir:literal",
         "//xla_lite/runtime:executable",
         "//xla_lite/runtime:host",
+        "//xla_lite/runtime:rng_sequence",
         "//xla_lite/support:memory_capacity",
     ],
 )

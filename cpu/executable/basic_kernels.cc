@@ -18,23 +18,30 @@ class GeneratedKernel final : public RowKernel {
   GeneratedKernel(const GeneratedPlan& plan, KernelFunction function)
       : function_(function),
         rows_(plan.rows),
-        tasks_(std::clamp<int64_t>(plan.tasks, 1, plan.rows)) {}
+        tasks_(std::clamp<int64_t>(plan.tasks, 1, plan.rows)),
+        scratch_bytes_(plan.scratch_bytes) {}
 
-  ScratchSize scratch(int) const override { return {}; }
-  int64_t row_scratch_bytes(int64_t) const override { return 0; }
+  ScratchSize scratch(int) const override {
+    if (tasks_ == 1) return {.shared = scratch_bytes_};
+    return {.per_thread = scratch_bytes_};
+  }
+  int64_t row_scratch_bytes(int64_t) const override { return scratch_bytes_; }
 
   void Run(void* const* buffers, const KernelContext& context) const override {
-    const auto run_task = [&](int64_t task, int) {
-      function_(buffers, FirstRow(task), FirstRow(task + 1));
+    const auto run_task = [&](int64_t task, std::byte* scratch) {
+      function_(buffers, FirstRow(task), FirstRow(task + 1), scratch);
       FinishStreaming();
     };
-    if (tasks_ == 1) return run_task(0, 0);
-    context.pool->ParallelFor(tasks_, run_task);
+    if (tasks_ == 1) return run_task(0, context.shared_scratch);
+    context.pool->ParallelFor(tasks_, [&](int64_t task, int thread) {
+      run_task(task,
+               context.thread_scratch + thread * context.thread_scratch_stride);
+    });
   }
 
   void RunRows(void* const* buffers, int64_t begin, int64_t end,
-               std::byte*) const override {
-    function_(buffers, begin, end);
+               std::byte* scratch) const override {
+    function_(buffers, begin, end, scratch);
   }
 
  private:
@@ -43,6 +50,7 @@ class GeneratedKernel final : public RowKernel {
   KernelFunction function_;
   int64_t rows_;
   int64_t tasks_;
+  int64_t scratch_bytes_;
 };
 
 class CopyKernel final : public LibraryKernel {

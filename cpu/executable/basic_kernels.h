@@ -18,6 +18,7 @@ struct GeneratedPlan {
   int64_t function = 0;
   int64_t rows = 1;
   int64_t tasks = 1;
+  int64_t scratch_bytes = 0;  // For each thread.
 };
 std::unique_ptr<RowKernel> MakeGeneratedKernel(const GeneratedPlan& plan,
                                                KernelFunction function);

@@ -15,6 +15,7 @@
 #include "cpu/runtime/cpu_model.h"
 #include "xla_lite/ir/dimensions.h"
 #include "xla_lite/ir/status_macros.h"
+#include "xla_lite/runtime/rng_sequence.h"
 #include "xla_lite/support/memory_capacity.h"
 
 namespace xla_lite::cpu {
@@ -221,11 +222,14 @@ absl::StatusOr<std::unique_ptr<Executable>> MakeExecutable(
   XL_ASSIGN_OR_RETURN(
       Kernels kernels,
       MakeKernels(program, makers, placement.functions, host.custom_calls));
+  const bool takes_rng_counter = program.takes_rng_counter;
   auto executable = std::make_unique<CpuExecutable>(
       std::move(program), std::move(placement), std::move(kernels), host.pool,
       std::move(descriptions));
   XL_RETURN_IF_ERROR(
       CheckFitsInMemory("the program", {executable->temp_bytes()}));
+  if (takes_rng_counter)
+    return WithRngCounter(std::move(executable), host.rng_seed);
   return executable;
 }
 

@@ -8,9 +8,9 @@ namespace xla_lite::cpu {
 // How generated code and the runtime call each other.
 
 // Computes rows [begin, end) of a fusion. `buffers` are its operands and then
-// the leaves of its result.
+// the leaves of its result. `scratch` has GeneratedPlan::scratch_bytes.
 using KernelFunction = void (*)(void* const* buffers, int64_t begin,
-                                int64_t end);
+                                int64_t end, void* scratch);
 
 // Runs a whole module. `bases` are those of Address, and `run` is for
 // xla_lite_run_steps.

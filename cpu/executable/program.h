@@ -52,6 +52,8 @@ struct Program {
   // The function that has the loops, branches and small kernels, and calls the
   // steps. Without one, the steps run once each, in order.
   std::optional<int64_t> control_flow;
+  // Whether the last parameter is not the caller's, but for WithRngCounter.
+  bool takes_rng_counter = false;
 };
 
 // Machine code and the data that it reads, which run at any page's address.

@@ -19,7 +19,7 @@ XLA_LITE_RECORD(cpu::ConvolutionPlan::Array, shape, batch, feature, spatial);
 XLA_LITE_RECORD(cpu::ConvolutionPlan::Window, size, stride, padding_low,
                 base_dilation, window_dilation, reversed);
 XLA_LITE_RECORD(cpu::ConvolutionPlan, input, filter, output, window,
-                feature_groups, batch_groups);
+                feature_groups, batch_groups, highest_precision);
 
 XLA_LITE_NAMES(cpu::KeyFormat::Kind, unsigned, signed, total_order, float);
 XLA_LITE_RECORD(cpu::KeyFormat, bytes, bits, kind, descending);
@@ -30,7 +30,7 @@ XLA_LITE_RECORD(cpu::TopKPlan, rows, length, k, format);
 
 XLA_LITE_RECORD(cpu::FftPlan, batch, lengths, inverse, real, double_precision);
 
-XLA_LITE_RECORD(cpu::GeneratedPlan, function, rows, tasks);
+XLA_LITE_RECORD(cpu::GeneratedPlan, function, rows, tasks, scratch_bytes);
 XLA_LITE_RECORD(cpu::CopyPlan, bytes);
 XLA_LITE_RECORD(cpu::CustomCallPlan, target, backend_config, operands, results);
 XLA_LITE_RECORD(cpu::RowGroupPlan::Temporary, row_bytes, offset);
@@ -44,7 +44,7 @@ XLA_LITE_RECORD(cpu::Address, base, offset);
 XLA_LITE_RECORD(cpu::Step, kernel, buffers);
 XLA_LITE_RECORD(cpu::Program, parameter_shapes, result_shape, donated_buffers,
                 cpu_model, vector_bits, arena_bytes, kernels, steps,
-                comparators, control_flow);
+                comparators, control_flow, takes_rng_counter);
 XLA_LITE_RECORD(cpu::Code::Relocation, offset, symbol, addend);
 XLA_LITE_RECORD(cpu::Code, image, relocations, functions);
 XLA_LITE_RECORD(cpu::Binary, program, constants, code);

@@ -137,7 +137,9 @@ class Analysis {
     const Node& a = nodes_[node.operands[0]];
     const Node& b = nodes_[node.operands[1]];
     const PrimitiveType type = a.instruction->element_type();
-    if (a.sides == kBoth || a.function != b.function || IsComplex(type))
+    if (a.sides == kBoth || a.function != b.function || IsComplex(type) ||
+        node.instruction->Get(attr::kComparisonType) ==
+            ComparisonType::kWeakOrder)
       return false;
     const bool total_order =
         IsFloat(type) && node.instruction->Get(attr::kComparisonType) ==

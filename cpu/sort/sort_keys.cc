@@ -2,11 +2,13 @@
 
 #include <cstdint>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "cpu/sort/comparator_keys.h"
 #include "xla_lite/ir/builder.h"
+#include "xla_lite/ir/carried_attributes.h"
 #include "xla_lite/ir/dimensions.h"
 #include "xla_lite/ir/status_macros.h"
 #include "xla_lite/passes/registry.h"
@@ -116,9 +118,13 @@ absl::StatusOr<bool> Rewrite(HloInstruction& sort) {
     shapes.push_back(i < old_positions.size() ? old_shapes[old_positions[i]]
                                               : operands[i]->shape());
   }
+  // These describe the old operands.
+  AttributeMap attributes = sort.attributes();
+  attributes.Erase(attr::kSharding);
+  attributes.Erase(attr::kOrigin);
   HloInstruction* sorted = b.Op(
       HloOpcode::kSort, shapes.size() == 1 ? shapes[0] : Shape::Tuple(shapes),
-      operands, sort.attributes(), {comparator});
+      operands, std::move(attributes), {comparator});
   XL_RETURN_IF_ERROR(b.status());
   const auto result = [&](int64_t old_position) {
     if (shapes.size() == 1) return sorted;

@@ -17,7 +17,7 @@ namespace {
 
 absl::StatusOr<std::unique_ptr<Executable>> CompileWith(
     std::unique_ptr<HloModule> module, int vector_bits, int threads) {
-  const Host host({.threads = threads});
+  const Host host({.threads = threads, .rng_seed = 0});
   XL_ASSIGN_OR_RETURN(Binary binary, Compile(std::move(module),
                                              {.pipeline = {.verify = true},
                                               .vector_bits = vector_bits},

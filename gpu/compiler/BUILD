@@ -28,6 +28,7 @@ xla_lite_library(
         "//gpu/runtime:toolkit",
         "//third_party:absl",
         "//third_party:llvm",
+        "//xla_lite/codegen:llvm_memory",
         "//xla_lite/ir:literal",
     ],
 )
@@ -48,8 +49,9 @@ xla_lite_library(
         "//xla_lite/ir:printer",
         "//xla_lite/passes:pipeline",
         "//xla_lite/runtime:thread_pool",
+        "//xla_lite/semantics:rng_counter",
         "//xla_lite/support:files",
-        "//xla_lite/support:out_of_memory",
+        "//xla_lite/support:guarded",
     ],
 )
 
@@ -87,6 +89,7 @@ xla_lite_library(
         "//xla_lite/memory:buffer_assignment",
         "//xla_lite/memory:plan_memory",
         "//xla_lite/runtime:signature",
+        "//xla_lite/semantics:rng_counter",
     ],
 )
 

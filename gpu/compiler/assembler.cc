@@ -1,9 +1,13 @@
 #include "gpu/compiler/assembler.h"
 
+#include <elf.h>
+
 #include <algorithm>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <system_error>
 #include <tuple>
 
@@ -53,6 +57,17 @@ absl::Status ReadLog(llvm::StringRef log, Module& module) {
                                    kernel->name);
 }
 
+// An ELF file's two tables of headers come last.
+bool IsWholeElf(std::string_view bytes) {
+  Elf64_Ehdr header;
+  if (bytes.size() < sizeof(header) || !bytes.starts_with(ELFMAG)) return false;
+  std::memcpy(&header, bytes.data(), sizeof(header));
+  return header.e_shoff + size_t{header.e_shnum} * header.e_shentsize <=
+             bytes.size() &&
+         header.e_phoff + size_t{header.e_phnum} * header.e_phentsize <=
+             bytes.size();
+}
+
 }  // namespace
 
 absl::Status Assemble(Module& module, const DeviceDescription& device) {
@@ -70,15 +85,20 @@ absl::Status Assemble(Module& module, const DeviceDescription& device) {
   XL_RETURN_IF_ERROR(WriteFile(ptx, module.ptx));
 
   std::string problem;
+  bool not_started = false;
   const int code = llvm::sys::ExecuteAndWait(
       ptxas,
       {ptxas, "--verbose", "--gpu-name", device.architecture, "--output-file",
        cubin, ptx},
       std::nullopt,
       {llvm::StringRef(), llvm::StringRef(log_path), llvm::StringRef(log_path)},
-      /*SecondsToWait=*/0, /*MemoryLimit=*/0, &problem);
+      /*SecondsToWait=*/0, /*MemoryLimit=*/0, &problem, &not_started);
   const std::string log = ReadFile(log_path).value_or("");
-  if (code != 0)
+  // Where the host ignores SIGCHLD or reaps every child, waiting still ends
+  // with ptxas, but its exit status is lost. What it has written must then
+  // tell.
+  const bool is_lost = code == -1 && !not_started;
+  if (code != 0 && !(is_lost && IsWholeElf(ReadFile(cubin).value_or(""))))
     return absl::InternalError(ptxas + " failed: " + problem + "\n" + log);
   XL_ASSIGN_OR_RETURN(module.cubin, ReadFile(cubin));
   return ReadLog(log, module);

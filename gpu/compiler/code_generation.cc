@@ -23,6 +23,7 @@
 #include "llvm/Linker/Linker.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/raw_ostream.h"
+#include "xla_lite/codegen/llvm_memory.h"
 #include "xla_lite/ir/status_macros.h"
 
 namespace xla_lite::gpu {
@@ -50,6 +51,7 @@ absl::Status LlvmError(const std::string& what, char* message) {
 
 absl::StatusOr<Machine> CreateMachine(const DeviceDescription& device) {
   [[maybe_unused]] static const bool initialized = [] {
+    MakeLlvmThrowWhenOutOfMemory();
     LLVMInitializeNVPTXTargetInfo();
     LLVMInitializeNVPTXTarget();
     LLVMInitializeNVPTXTargetMC();
@@ -175,9 +177,10 @@ absl::StatusOr<Module> GenerateModule(const std::vector<PendingKernel>& kernels,
                                       const DeviceDescription& device,
                                       bool fast_math, std::string* listing) {
   XL_ASSIGN_OR_RETURN(const Machine machine, CreateMachine(device));
-  llvm::LLVMContext context;
-  context.setDiscardValueNames(true);
-  llvm::Module module("kernels", context);
+  const AbandonedOnThrow<llvm::LLVMContext> context;
+  context->setDiscardValueNames(true);
+  const AbandonedOnThrow<llvm::Module> owned("kernels", *context);
+  llvm::Module& module = *owned;
   module.setTargetTriple(llvm::Triple(kTriple));
   LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(machine.get());
   LLVMSetModuleDataLayout(llvm::wrap(&module), layout);

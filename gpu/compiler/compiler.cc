@@ -12,8 +12,9 @@
 #include "gpu/compiler/lowering.h"
 #include "xla_lite/ir/printer.h"
 #include "xla_lite/ir/status_macros.h"
+#include "xla_lite/semantics/rng_counter.h"
 #include "xla_lite/support/files.h"
-#include "xla_lite/support/out_of_memory.h"
+#include "xla_lite/support/guarded.h"
 
 namespace xla_lite::gpu {
 
@@ -23,6 +24,7 @@ absl::StatusOr<Program> Compile(std::unique_ptr<HloModule> module,
   const PassOptions& pass_options = options.pipeline.pass_options;
   XL_ASSIGN_OR_RETURN(const DeviceDescription device,
                       DescribeDevice(options.architecture));
+  AddRngCounterParameter(*module);
   XL_RETURN_IF_ERROR(OptimizeForGpu(*module, options.pipeline));
   XL_ASSIGN_OR_RETURN(
       const BufferAssignment buffers,
@@ -55,7 +57,7 @@ absl::StatusOr<Program> Compile(std::unique_ptr<HloModule> module,
   };
   std::vector<absl::Status> results(lowered.kernels.size());
   pool.ParallelFor(std::ssize(results), [&](int64_t i, int) {
-    results[i] = CatchOutOfMemory([&] { return generate(i); });
+    results[i] = Guarded([&] { return generate(i); });
   });
   for (const absl::Status& result : results) XL_RETURN_IF_ERROR(result);
   return std::move(lowered.program);

@@ -20,6 +20,7 @@ absl::Status OptimizeForGpu(HloModule& module, const PipelineOptions& options) {
                                 "cse",
                                 "dce",
                                 "gpu-trip-count-annotator",
+                                "fma-contraction",
                                 "fusion",
                                 "multi_output_fusion",
                                 "gpu-wide-fusion-splitter",

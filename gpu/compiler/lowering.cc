@@ -16,6 +16,7 @@
 #include "xla_lite/ir/status_macros.h"
 #include "xla_lite/memory/plan_memory.h"
 #include "xla_lite/runtime/signature.h"
+#include "xla_lite/semantics/rng_counter.h"
 
 namespace xla_lite::gpu {
 
@@ -49,12 +50,14 @@ class Lowering {
 
   absl::StatusOr<LoweredModule> Run(const HloComputation& entry) {
     Program& program = result_.program;
-    program = {.parameter_shapes = ParameterShapes(*entry.parent()),
-               .result_shape = entry.root()->shape(),
-               .compute_capability = device_.compute_capability,
-               .arena_bytes = buffers_.arena_bytes(),
-               .constants = buffers_.constants(),
-               .donated_buffers = DonatedBuffers(*entry.parent())};
+    program = {
+        .parameter_shapes = ParameterShapes(*entry.parent()),
+        .result_shape = entry.root()->shape(),
+        .compute_capability = device_.compute_capability,
+        .arena_bytes = buffers_.arena_bytes(),
+        .constants = buffers_.constants(),
+        .donated_buffers = DonatedBuffers(*entry.parent()),
+        .takes_rng_counter = RngCounterParameter(*entry.parent()) != nullptr};
     arguments_ = ArrayNumbers(Shape::Tuple(program.parameter_shapes));
     results_ = ArrayNumbers(program.result_shape);
     XL_RETURN_IF_ERROR(LowerComputation(entry, program.commands));

@@ -162,8 +162,11 @@ Expr KernelBuilder::Convert(PrimitiveType from, PrimitiveType to,
       state_->elements.Convert(from, to, state_->Typed(from, value)), to);
 }
 
-Expr KernelBuilder::Round(PrimitiveType type, const Expr& value) {
-  return FromBits(type, ToBits(type, value));
+std::pair<Expr, Expr> KernelBuilder::AddKeepingError(const Expr& total,
+                                                     const Expr& addend) {
+  const auto [rounded, lost] =
+      state_->elements.AddKeepingError(total.value(), addend.value());
+  return {state_->Wrap(rounded, true), state_->Wrap(lost, true)};
 }
 
 Expr KernelBuilder::ToBits(PrimitiveType type, const Expr& value) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "absl/functional/function_ref.h"
@@ -66,8 +67,8 @@ class KernelBuilder {
   Expr Zero(PrimitiveType type);
   Expr Constant(const Literal& literal, int64_t index = 0);
   Expr Convert(PrimitiveType from, PrimitiveType to, const Expr& value);
-  // Drops the precision that a computed f16 or bf16 has beyond its type.
-  Expr Round(PrimitiveType type, const Expr& value);
+  // The sum, and what rounding lost of it. See ElementEmitter.
+  std::pair<Expr, Expr> AddKeepingError(const Expr& total, const Expr& addend);
   // The bits that memory holds for an element, as an unsigned integer, and
   // back.
   Expr ToBits(PrimitiveType type, const Expr& value);

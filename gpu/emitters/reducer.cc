@@ -25,12 +25,15 @@ Reducer::Reducer(const LoopNest& nest, const ElementReduction& reduction)
       reduction_(&reduction),
       identity_(ReducerIdentity(*reduction.instruction->callee())),
       position_(ReducerTraits::Of(nest, reduction).position) {
-  for (NodeId id : reduction.initial_values) {
-    const PrimitiveType type = types_.emplace_back(body_->graph.node(id).type);
-    partial_types_.push_back(
-        IsFloat(type) && BitWidth(type) < 32 ? PrimitiveType::kF32 : type);
-  }
+  for (NodeId id : reduction.initial_values)
+    types_.push_back(body_->graph.node(id).type);
+  partial_types_ = types_;
   if (!identity_) partial_types_.push_back(PrimitiveType::kPred);
+}
+
+bool Reducer::Drifts(int64_t terms) const {
+  return terms > kMaxPlainSumSteps &&
+         IsRoundedSum(*reduction_->instruction->callee());
 }
 
 Exprs Reducer::Initial(const Step& step) const {
@@ -92,6 +95,30 @@ void Reducer::Store(Step& step, const std::vector<Exprs>& results) const {
   for (size_t i = 0; i < types_.size(); ++i) {
     step.Store(reduction_->buffers[i], types_[i], Field(results, i));
   }
+}
+
+Running::Running(KernelBuilder& k, const Reducer& reducer, const Exprs& initial,
+                 int64_t terms)
+    : k_(&k), reducer_(&reducer), value_(k, initial) {
+  if (reducer.Drifts(terms)) lost_.emplace(k, reducer.Empty(k));
+}
+
+Exprs Running::Get() const {
+  const Exprs value = value_.Get();
+  return lost_ ? reducer_->Combine(*k_, value, lost_->Get()) : value;
+}
+
+void Running::Add(const Exprs& term,
+                  absl::FunctionRef<Exprs(const Exprs&)> combine,
+                  const Expr& counts) const {
+  const Exprs before = value_.Get();
+  if (!lost_)
+    return value_.Set(ChooseAll(*k_, counts, combine(before), before));
+  const Exprs addend = ChooseAll(*k_, counts, term, reducer_->Empty(*k_));
+  const auto [rounded, lost] = k_->AddKeepingError(
+      before[0], reducer_->Combine(*k_, lost_->Get(), addend)[0]);
+  value_.Set({rounded});
+  lost_->Set({lost});
 }
 
 Exprs ChooseAll(KernelBuilder& k, const Expr& condition, Exprs on_true,

@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/types/span.h"
 #include "gpu/emitters/kernel_builder.h"
 #include "gpu/emitters/step.h"
@@ -23,7 +24,10 @@ class Reducer {
  public:
   Reducer(const LoopNest& nest, const ElementReduction& reduction);
 
-  // The types in which memory holds a partial result without rounding it.
+  // Whether an accumulator that takes so many terms must be compensated.
+  bool Drifts(int64_t terms) const;
+
+  // The types of the values of a partial result.
   const std::vector<PrimitiveType>& partial_types() const {
     return partial_types_;
   }
@@ -53,6 +57,30 @@ class Reducer {
   std::optional<int> position_;
   std::vector<PrimitiveType> types_;
   std::vector<PrimitiveType> partial_types_;
+};
+
+// An accumulator of one thread. If it takes enough terms of a sum to drift, it
+// keeps what each addition loses, and gives that back.
+class Running {
+ public:
+  Running(KernelBuilder& k, const Reducer& reducer, const Exprs& initial,
+          int64_t terms);
+
+  Exprs Get() const;
+  // Takes `term` in, unless `counts` is false. `combine(before)` is the result
+  // of doing that plainly.
+  void Add(const Exprs& term, absl::FunctionRef<Exprs(const Exprs&)> combine,
+           const Expr& counts) const;
+  void Add(const Exprs& term,
+           absl::FunctionRef<Exprs(const Exprs&)> combine) const {
+    Add(term, combine, k_->Bool(true));
+  }
+
+ private:
+  KernelBuilder* k_;
+  const Reducer* reducer_;
+  Variables value_;
+  std::optional<Variables> lost_;
 };
 
 Exprs ChooseAll(KernelBuilder& k, const Expr& condition, Exprs on_true,

@@ -19,7 +19,7 @@ namespace {
 // A second launch takes about as long as this many steps of one thread.
 constexpr int64_t kStepsWorthSplitting = 64;
 constexpr int64_t kMinChunkSteps = 16;
-// A longer sum in one accumulator would lose precision.
+// No thread is left with more steps than this, if a row can be divided.
 constexpr int64_t kMaxChunkSteps = 4096;
 // Each thread of a scan folds the totals of all chunks before its own.
 constexpr int64_t kMaxScanChunks = 256;
@@ -30,31 +30,38 @@ constexpr int64_t kMinStepsPerColumnMember = 4;
 // A partial result that a thread is accumulating.
 struct Accumulator {
   const Reducer* reducer;
-  Variables partial;
+  Running partial;
 };
 
 std::vector<Accumulator> StartAccumulators(KernelBuilder& k,
                                            const std::vector<Reducer>& reducers,
-                                           int lanes) {
+                                           int lanes, int64_t terms) {
   std::vector<Accumulator> accumulators;
   for (const Reducer& reducer : reducers) {
     for (int lane = 0; lane < lanes; ++lane)
-      accumulators.push_back({&reducer, Variables(k, reducer.Empty(k))});
+      accumulators.push_back(
+          {&reducer, Running(k, reducer, reducer.Empty(k), terms)});
   }
   return accumulators;
+}
+
+void Merge(KernelBuilder& k, const Accumulator& accumulator,
+           const Exprs& later) {
+  accumulator.partial.Add(later, [&](const Exprs& own) {
+    return accumulator.reducer->Merge(k, own, later);
+  });
 }
 
 // Leaves the total of each team in its first member, merging in the order of
 // the members.
 void MergeTeams(KernelBuilder& k, const Teams& teams, const Seat& seat,
                 const std::vector<Accumulator>& accumulators) {
-  for (const auto& [reducer, partial] : accumulators) {
+  for (const Accumulator& accumulator : accumulators) {
     for (int distance = 1; distance < teams.members_per_warp(); distance *= 2) {
-      const Exprs own = partial.Get();
       Exprs later;
-      for (const Expr& value : own)
+      for (const Expr& value : accumulator.partial.Get())
         later.push_back(k.ShuffleDown(value, distance * teams.spacing()));
-      partial.Set(reducer->Merge(k, own, later));
+      Merge(k, accumulator, later);
     }
   }
   if (teams.warps() == 1) return;
@@ -74,11 +81,8 @@ void MergeTeams(KernelBuilder& k, const Teams& teams, const Seat& seat,
   k.If(seat.member == 0, [&] {
     k.For(seat.team + teams.count, teams.warps() * teams.count, teams.count,
           [&](const Expr& slot) {
-            for (size_t i = 0; i < totals.size(); ++i) {
-              const auto& [reducer, partial] = accumulators[i];
-              const Exprs later = totals[i].Load(slot);
-              partial.Set(reducer->Merge(k, partial.Get(), later));
-            }
+            for (size_t i = 0; i < totals.size(); ++i)
+              Merge(k, accumulators[i], totals[i].Load(slot));
           });
   });
 }
@@ -120,15 +124,15 @@ void EmitMerge(KernelBuilder& k, const Reduction& reduction,
                const MappedBody& body, const Teams& teams,
                const Pointers& buffers) {
   const Seat seat(k, teams, body.Extent(Axis::kRow), body.coordinate_bits());
-  const std::vector<Accumulator> accumulators =
-      StartAccumulators(k, reduction.reducers, 1);
+  const std::vector<Accumulator> accumulators = StartAccumulators(
+      k, reduction.reducers, 1, CeilDiv(reduction.chunks, teams.size));
   const auto add_chunk = [&](const Expr& chunk) {
     Array scratch = {buffers.back(), PrimitiveType::kU8};
-    for (const auto& [reducer, partial] : accumulators) {
-      const Exprs later = Records::In(k, scratch, reducer->partial_types(),
-                                      reduction.PartialCount())
-                              .Load(reduction.PartialIndex(seat.row, chunk));
-      partial.Set(reducer->Merge(k, partial.Get(), later));
+    for (const Accumulator& accumulator : accumulators) {
+      Merge(k, accumulator,
+            Records::In(k, scratch, accumulator.reducer->partial_types(),
+                        reduction.PartialCount())
+                .Load(reduction.PartialIndex(seat.row, chunk)));
     }
   };
   k.If(seat.has_row, [&] {
@@ -229,7 +233,8 @@ void Reduction::Emit(KernelBuilder& k, const Pointers& buffers) const {
   const int results = body->mapping().lane_axis == Axis::kRow ? lanes : 1;
   const Seat seat(k, teams, rows(), body->coordinate_bits());
   const std::vector<Accumulator> accumulators =
-      StartAccumulators(k, reducers, results);
+      StartAccumulators(k, reducers, results,
+                        CeilDiv(chunk_steps, teams.size) * (lanes / results));
   const Step start = Step(k, *body, buffers).Compute();
   k.If(seat.has_row, [&] {
     const Step row = start.At(Axis::kRow, seat.row).Compute();
@@ -240,11 +245,13 @@ void Reduction::Emit(KernelBuilder& k, const Pointers& buffers) const {
         const int lane = i % lanes;
         const auto& [reducer, partial] =
             accumulators[i / lanes * results + lane % results];
-        const Exprs before = partial.Get();
-        const Exprs after = reducer->Append(
-            k, before, reducer->Lift(k, reducer->Inputs(k, step, lane)));
-        partial.Set(ChooseAll(k, step.Holds(body->reduction_conditions(), lane),
-                              after, before));
+        const Exprs term = reducer->Lift(k, reducer->Inputs(k, step, lane));
+        partial.Add(
+            term,
+            [&](const Exprs& before) {
+              return reducer->Append(k, before, term);
+            },
+            step.Holds(body->reduction_conditions(), lane));
       }
     };
     const int64_t steps = body->Extent(Axis::kColumn);

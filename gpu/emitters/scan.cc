@@ -6,6 +6,7 @@
 
 #include "gpu/emitters/launch.h"
 #include "gpu/emitters/reduction.h"
+#include "xla_lite/ir/dimensions.h"
 
 namespace xla_lite::gpu {
 
@@ -20,7 +21,10 @@ class ScanEmitter {
         teams_(scan.teams),
         seat_(k, teams_, scan.rows(), scan.body->coordinate_bits()),
         start_(Step(k, *scan.body, buffers).Compute()),
-        carry_(k, reducer_.Initial(start_)) {
+        carry_(k, reducer_, reducer_.Initial(start_),
+               scan.chunks + CeilDiv(scan.chunk_steps, teams_.size) *
+                                 (teams_.size == 1 ? scan.body->lanes()
+                                                   : teams_.warps())) {
     const absl::Span<const PrimitiveType> types = reducer_.partial_types();
     if (teams_.warps() > 1)
       warp_totals_ =
@@ -37,7 +41,9 @@ class ScanEmitter {
         k_.For(0, seat_.chunk, 1, [&](const Expr& chunk) {
           const Exprs total =
               chunk_totals_->Load(scan_.PartialIndex(seat_.row, chunk));
-          carry_.Set(reducer_.Finish(k_, carry_.Get(), total));
+          carry_.Add(total, [&](const Exprs& before) {
+            return reducer_.Finish(k_, before, total);
+          });
         });
       });
     }
@@ -59,6 +65,12 @@ class ScanEmitter {
     return zeros;
   }
 
+  void Carry(const Exprs& term) const {
+    carry_.Add(term, [&](const Exprs& before) {
+      return reducer_.Combine(k_, before, term);
+    });
+  }
+
   Exprs FromEarlierMember(Exprs values, int distance) const {
     for (Expr& value : values)
       value = k_.ShuffleUp(value, distance * teams_.spacing());
@@ -77,7 +89,7 @@ class ScanEmitter {
                         kWarpSize;
       for (Expr& value : total)
         value = members == 1 ? value : k_.ShuffleFrom(value, last);
-      carry_.Set(reducer_.Combine(k_, before, total));
+      Carry(total);
       return before;
     }
     const Expr own = seat_.member / members * teams_.count + seat_.team;
@@ -88,7 +100,7 @@ class ScanEmitter {
            [&](const Expr& slot) {
              const Exprs carry = carry_.Get();
              before.Set(ChooseAll(k_, slot == own, carry, before.Get()));
-             carry_.Set(reducer_.Combine(k_, carry, warp_totals_->Load(slot)));
+             Carry(warp_totals_->Load(slot));
            });
     k_.Barrier();
     return before.Get();
@@ -127,9 +139,12 @@ class ScanEmitter {
     }
     std::vector<Exprs> results;
     results.reserve(inputs.size());
-    for (const Variables& input : inputs)
-      results.push_back(running = reducer_.Combine(k_, running, input.Get()));
-    if (teams_.size == 1) carry_.Set(running);
+    for (const Variables& input : inputs) {
+      if (teams_.size == 1) Carry(input.Get());
+      running = teams_.size == 1 ? carry_.Get()
+                                 : reducer_.Combine(k_, running, input.Get());
+      results.push_back(running);
+    }
     k_.If(exists, [&] {
       Step writer = step;
       reducer_.Store(writer, results);
@@ -143,7 +158,7 @@ class ScanEmitter {
   const Seat seat_;
   const Step start_;
   // The initial value, combined with all that comes before the tile.
-  const Variables carry_;
+  const Running carry_;
   std::optional<Records> warp_totals_;
   std::optional<Records> chunk_totals_;
 };

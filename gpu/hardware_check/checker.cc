@@ -74,12 +74,19 @@ absl::StatusOr<Message> CheckCase(const std::string& path,
     return absl::NotFoundError("it was not compiled for this architecture");
   Message message = Message::Of(
       absl::OkStatus(), absl::StrCat("sm_", chosen->compute_capability));
+  if (!test.is_workload || !options.time_workloads) {
+    XL_ASSIGN_OR_RETURN(const auto executable,
+                        Load(std::move(*chosen), device, /*rng_seed=*/0));
+    XL_ASSIGN_OR_RETURN(const std::vector<Literal> results,
+                        Evaluate(test, *executable));
+    XL_RETURN_IF_ERROR(CheckResults(test, results));
+    return message;
+  }
   XL_ASSIGN_OR_RETURN(const auto executable,
                       GpuExecutable::Create(std::move(*chosen), device));
   XL_ASSIGN_OR_RETURN(std::vector<Literal> results,
                       Evaluate(test, *executable));
   XL_RETURN_IF_ERROR(CheckResults(test, results));
-  if (!test.is_workload || !options.time_workloads) return message;
   XL_ASSIGN_OR_RETURN(message.milliseconds, MedianMilliseconds(*executable));
   // The arena and the results now hold what earlier runs left in them.
   XL_ASSIGN_OR_RETURN(results, Evaluate(test, *executable));

@@ -15,6 +15,7 @@ xla_lite_library(
         "//xla_lite/passes:products",
         "//xla_lite/passes:registry",
         "//xla_lite/passes/expanders:expansion",
+        "//xla_lite/semantics:conventions",
     ],
     alwayslink = True,
 )

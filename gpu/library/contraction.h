@@ -30,8 +30,8 @@ struct Contraction {
   // The last varies fastest. None has size 1.
   using Axes = std::vector<Axis>;
 
-  // Holds elements at the multiples of `dilation` in [0, extent), and zeros at
-  // all other positions.
+  // Holds elements at the multiples of `dilation` in [0, extent). Terms at
+  // all other positions are left out.
   struct SpatialDimension {
     int64_t start;  // The position when all axes are at 0.
     int64_t extent;

@@ -112,16 +112,8 @@ class ContractionEmitter {
     std::ranges::sort(axes, {}, [](const Axis& axis) { return -axis.out; });
     const Expr output = block_ * kThreads + k_.ThreadId(s_.index_bits);
     k_.If(output < c_.outputs, [&] {
-      const Place origin = Origin() + Locate(axes, output);
-      const Variable sum = k_.Declare(k_.Zero(c_.sum_type));
-      k_.For(begin_, end_, 1, [&](const Expr& depth) {
-        const Place place = origin + Locate(c_.depth, depth);
-        k_.If(IsElement(place), [&] {
-          const Expr left = Read(lhs_, LhsOffset(place));
-          Accumulate(sum, left, Read(rhs_, place.rhs));
-        });
-      });
-      k_.Store(out_, part_ * c_.outputs + output, Result(sum));
+      const Expr sum = SumDirectly(Origin() + Locate(axes, output));
+      k_.Store(out_, part_ * c_.outputs + output, sum);
     });
   }
 
@@ -167,6 +159,7 @@ class ContractionEmitter {
     });
     StoreTile(sums, part_ * c_.outputs + origin.out, left.first + row,
               right.first + column);
+    RepairTile(sums, origin, left.first + row, right.first + column);
   }
 
  private:
@@ -248,6 +241,46 @@ class ContractionEmitter {
 
   Expr Result(const Variable& sum) {
     return k_.Convert(c_.sum_type, out_.type, k_.Get(sum));
+  }
+
+  // One output, without the terms that meet padding or holes.
+  Expr SumDirectly(const Place& origin) {
+    const Variable sum = k_.Declare(k_.Zero(c_.sum_type));
+    k_.For(begin_, end_, 1, [&](const Expr& depth) {
+      const Place place = origin + Locate(c_.depth, depth);
+      k_.If(IsElement(place), [&] {
+        const Expr left = Read(lhs_, LhsOffset(place));
+        Accumulate(sum, left, Read(rhs_, place.rhs));
+      });
+    });
+    return Result(sum);
+  }
+
+  // A tile takes padding and holes as zeros, which an infinite weight turns
+  // into NaN. So a thread that has any NaN sums its outputs again.
+  void RepairTile(const std::vector<Variable>& sums, const Place& origin,
+                  const Expr& first_row, const Expr& first_column) {
+    if (!IsFloat(c_.sum_type) ||
+        std::ranges::none_of(c_.spatial, [](const auto& d) {
+          return d.padded || d.dilation > 1;
+        }))
+      return;
+    Expr has_nan = k_.Bool(false);
+    for (const Variable& sum : sums) has_nan = has_nan | IsNan(k_.Get(sum));
+    k_.If(has_nan, [&] {
+      k_.For(zero_, sums.size(), 1, [&](const Expr& i) {
+        const Expr row = first_row + i / s_.thread_columns;
+        const Expr column = first_column + i % s_.thread_columns;
+        k_.If((row < Contraction::Count(c_.rows)) &
+                  (column < Contraction::Count(c_.columns)),
+              [&] {
+                const Place place =
+                    origin + Locate(c_.rows, row) + Locate(c_.columns, column);
+                const Expr sum = SumDirectly(place);
+                k_.Store(out_, part_ * c_.outputs + place.out, sum);
+              });
+      });
+    });
   }
 
   Panel MakePanel(bool is_lhs, const Place& origin, const Expr& tile) {

@@ -9,6 +9,7 @@
 #include "xla_lite/passes/expanders/expansion.h"
 #include "xla_lite/passes/products.h"
 #include "xla_lite/passes/registry.h"
+#include "xla_lite/semantics/conventions.h"
 
 namespace xla_lite::gpu {
 
@@ -112,7 +113,7 @@ bool CublasTakesSizes(const Gemm& gemm) {
 }
 
 absl::StatusOr<HloInstruction*> Canonicalize(HloInstruction& dot, Builder& b) {
-  if (dot.opcode() != HloOpcode::kDot) return nullptr;
+  if (dot.opcode() != HloOpcode::kDot || !IsPlainProduct(dot)) return nullptr;
   const PrimitiveType type = AccumulationType(dot);
   const Gemm sizes = Sizes(DotFactor(dot, 0), DotFactor(dot, 1));
   const int vectors = (sizes.m == 1) + (sizes.n == 1);

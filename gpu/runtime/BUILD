@@ -32,6 +32,7 @@ xla_lite_library(
         "//third_party:absl",
         "//xla_lite/ir:literal",
         "//xla_lite/runtime:executable",
+        "//xla_lite/runtime:rng_sequence",
     ],
 )
 

@@ -12,6 +12,7 @@
 #include "absl/container/inlined_vector.h"
 #include "absl/strings/str_cat.h"
 #include "xla_lite/ir/status_macros.h"
+#include "xla_lite/runtime/rng_sequence.h"
 
 namespace xla_lite::gpu {
 
@@ -90,6 +91,17 @@ absl::StatusOr<std::unique_ptr<GpuExecutable>> GpuExecutable::Create(
   std::unique_ptr<GpuExecutable> executable(
       new GpuExecutable(std::move(program), std::move(device)));
   XL_RETURN_IF_ERROR(executable->Load());
+  return executable;
+}
+
+absl::StatusOr<std::unique_ptr<Executable>> Load(
+    Program program, std::shared_ptr<Device> device,
+    std::optional<uint64_t> rng_seed) {
+  const bool takes_rng_counter = program.takes_rng_counter;
+  XL_ASSIGN_OR_RETURN(
+      std::unique_ptr<Executable> executable,
+      GpuExecutable::Create(std::move(program), std::move(device)));
+  if (takes_rng_counter) return WithRngCounter(std::move(executable), rng_seed);
   return executable;
 }
 

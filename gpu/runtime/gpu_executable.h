@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -71,6 +72,11 @@ class GpuExecutable final : public Executable {
   mutable std::mutex mutex_;
   mutable bool has_arguments_ = false;
 };
+
+// The same as users see it: without the parameter for rng's counter.
+absl::StatusOr<std::unique_ptr<Executable>> Load(
+    Program program, std::shared_ptr<Device> device,
+    std::optional<uint64_t> rng_seed);
 
 }  // namespace xla_lite::gpu
 

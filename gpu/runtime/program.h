@@ -160,6 +160,8 @@ struct Program {
   CommandList commands;
   // Arguments are copied to the device, so the host's buffers may be shared.
   std::vector<DonatedBuffer> donated_buffers;
+  // Whether the last parameter is not the caller's, but for WithRngCounter.
+  bool takes_rng_counter = false;
 };
 
 }  // namespace xla_lite::gpu

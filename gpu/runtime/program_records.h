@@ -29,7 +29,7 @@ XLA_LITE_NAMES(decltype(gpu::Command::action), launch, copy, fill, gemm, loop,
 XLA_LITE_RECORD(gpu::Command, action);
 XLA_LITE_RECORD(gpu::Program, parameter_shapes, result_shape,
                 compute_capability, arena_bytes, constants, modules, commands,
-                donated_buffers);
+                donated_buffers, takes_rng_counter);
 
 }  // namespace xla_lite
 

@@ -22,7 +22,7 @@ absl::StatusOr<std::unique_ptr<Executable>> CompileForSimulator(
               {.pipeline = {.verify = true}, .assemble = false}, *pool));
   std::shared_ptr<Device> device =
       CreateSimulator(program.compute_capability, pool);
-  return GpuExecutable::Create(std::move(program), std::move(device));
+  return Load(std::move(program), std::move(device), /*rng_seed=*/0);
 }
 
 absl::StatusOr<std::vector<KernelReport>> CheckOnSimulator(

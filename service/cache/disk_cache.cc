@@ -38,7 +38,7 @@ std::string DiskCache::PathOf(std::string_view key) const {
 
 absl::StatusOr<std::string> DiskCache::Read(std::string_view key) const {
   const std::string path = PathOf(key);
-  XL_ASSIGN_OR_RETURN(const std::string file, ReadFile(path));
+  XL_ASSIGN_OR_RETURN(const std::string file, ReadPrivateFile(path));
   const std::optional<std::string_view> contents = WithoutChecksum(file);
   if (!contents || !contents->starts_with(key))
     return absl::DataLossError(path + " is damaged");
@@ -50,8 +50,8 @@ absl::Status DiskCache::Write(std::string_view key,
                               std::string_view bytes) const {
   const std::string file = WithChecksum(absl::StrCat(key, bytes));
   if (std::ssize(file) > limit_bytes_) return absl::OkStatus();
-  XL_RETURN_IF_ERROR(MakeDirectories(directory_));
-  XL_RETURN_IF_ERROR(WriteFile(PathOf(key), file));
+  XL_RETURN_IF_ERROR(
+      WritePrivateFile(directory_, absl::StrCat(key, kSuffix), file));
   MarkUsed(PathOf(key));
   Evict();
   return absl::OkStatus();

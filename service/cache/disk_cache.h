@@ -19,7 +19,8 @@ class DiskCache {
   DiskCache(std::string directory, int64_t limit_bytes)
       : directory_(std::move(directory)), limit_bytes_(limit_bytes) {}
 
-  // NotFound if there is none, and DataLoss if it is damaged.
+  // NotFound if there is none, DataLoss if it is damaged, and PermissionDenied
+  // if another user may have written it.
   absl::StatusOr<std::string> Read(std::string_view key) const;
 
   // Then removes the files that were used longest ago, and what killed writers

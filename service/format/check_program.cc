@@ -41,6 +41,15 @@ absl::Status CheckMemory(const Program& program) {
                     arguments[argument] == results[result],
                 "a donation does not pair two arrays of one size"));
   }
+  XL_RETURN_IF_ERROR(
+      Require(!program.takes_rng_counter ||
+                  (!program.parameter_shapes.empty() &&
+                   program.parameter_shapes.back().Compatible(
+                       Shape::Scalar(PrimitiveType::kU64)) &&
+                   std::ranges::count(program.donated_buffers,
+                                      std::ssize(arguments) - 1,
+                                      &DonatedBuffer::argument) == 0),
+              "the parameter for rng's counter is missing"));
   return Require(IsBelow(program.arena_bytes, INT64_MAX / 2),
                  "the arena's size is out of range");
 }
@@ -65,6 +74,8 @@ absl::Status CheckKernels(const std::vector<cpu::KernelSpec>& kernels,
       XL_RETURN_IF_ERROR(
           Require(IsBelow(plan->function, functions) && plan->rows > 0,
                   "a kernel has no function or no rows"));
+      XL_RETURN_IF_ERROR(Require(IsBelow(plan->scratch_bytes, INT32_MAX),
+                                 "a kernel's scratch is out of range"));
     }
     const auto* group = std::get_if<cpu::RowGroupPlan>(&kernels[i]);
     if (group == nullptr) continue;

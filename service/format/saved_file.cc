@@ -53,9 +53,13 @@ absl::StatusOr<std::string> EncodeFile(File file) {
   return WithChecksum(std::move(bytes) + kChecksumTag);
 }
 
+bool IsSavedExecutable(std::string_view bytes) {
+  return bytes.size() >= kMagicOffset &&
+         bytes.substr(kMagicOffset).starts_with(kMagic);
+}
+
 absl::StatusOr<File> DecodeFile(std::string_view bytes) {
-  if (bytes.size() < kMagicOffset ||
-      !bytes.substr(kMagicOffset).starts_with(kMagic))
+  if (!IsSavedExecutable(bytes))
     return absl::InvalidArgumentError("this is not a saved executable");
   if (!WithoutChecksum(bytes))
     return Damaged("its checksum is wrong, so it was changed or cut short");

@@ -34,7 +34,8 @@ absl::StatusOr<std::string> EncodeProgram(Program program) {
 }
 
 absl::StatusOr<Program> DecodeProgram(const File& file) {
-  if (file.program_version != kProgramVersion) {
+  if (file.program_version < kOldestProgramVersion ||
+      file.program_version > kProgramVersion) {
     return absl::FailedPreconditionError(
         absl::StrCat("the code is for version ", file.program_version,
                      " of the runtime, and this is version ", kProgramVersion));

@@ -1,5 +1,6 @@
 #include "tools/common/command_line.h"
 
+#include <csignal>
 #include <cstdio>
 #include <new>
 #include <string>
@@ -27,6 +28,8 @@ int BadUsage(const absl::Status& error, std::string_view tool,
   std::fputs(synopsis.c_str(), stderr);
   return kExitBadUsage;
 }
+
+void SurviveFileSizeLimit() { std::signal(SIGXFSZ, SIG_IGN); }
 
 absl::Status WithinMemory(absl::FunctionRef<absl::Status()> work) {
   try {

@@ -21,6 +21,10 @@ bool Succeeded(const absl::Status& status, std::string_view subject);
 int BadUsage(const absl::Status& error, std::string_view tool,
              std::string_view operands);
 
+// Makes a message that would grow a log past `ulimit -f` fail, rather than
+// kill.
+void SurviveFileSizeLimit();
+
 // Calls `work`, and turns running out of memory into an error.
 absl::Status WithinMemory(absl::FunctionRef<absl::Status()> work);
 

@@ -12,6 +12,10 @@
 
 namespace xla_lite {
 
+// Undoes a flag's splitting at commas, wherever that has cut the path of a file
+// that exists.
+std::vector<std::string> RejoinPaths(absl::Span<const std::string> pieces);
+
 // The arrays of `paths` for the parameters, or without any, random ones.
 absl::StatusOr<std::vector<Literal>> ReadOrDrawInputs(
     absl::Span<const std::string> paths, absl::Span<const ArraySlot> slots,

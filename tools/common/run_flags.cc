@@ -1,6 +1,7 @@
 #include "tools/common/run_flags.h"
 
 #include <cstdint>
+#include <random>
 #include <string>
 #include <vector>
 
@@ -16,7 +17,8 @@ void RunFlags::AddTo(FlagParser& flags) {
                   "Where to run; cpu by default.");
   flags.Add("input", "F.npz|A.npy,B.npy", &options_.inputs,
             "The parameters' arrays, in order; random by default.");
-  flags.Add("seed", "N", &options_.seed, "Chooses the random values.");
+  flags.Add("seed", "N", &seed_,
+            "Chooses the random inputs, and what `rng` draws.");
   flags.AddChoice("reference_platform", platforms, &reference_platform_,
                   "Also runs there, and compares the results.");
   flags.Add("abs_error_bound", "X", &options_.bounds.abs,
@@ -54,6 +56,9 @@ absl::Status RunFlags::Finish() {
         "--abs_error_bound and --rel_error_bound must be at least 0");
   }
   options_.service.threads = static_cast<int>(threads_.value_or(0));
+  options_.seed = seed_.value_or(0);
+  // Even without a seed, two platforms that are compared must draw alike.
+  options_.service.rng_seed = seed_ ? *seed_ : std::random_device()();
   // A tool meets each module once.
   options_.service.memory_cache_bytes = 0;
   options_.compile.platform =

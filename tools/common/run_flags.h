@@ -40,6 +40,7 @@ class RunFlags {
   std::string reference_platform_;
   std::string vector_bits_ = "0";
   std::optional<int64_t> threads_;
+  std::optional<int64_t> seed_;
 };
 
 }  // namespace xla_lite

@@ -1,6 +1,7 @@
 """Checks that what export_jax writes runs in hlo_runner and gives JAX's results."""
 
 import argparse
+import importlib.util
 import re
 import subprocess
 import sys
@@ -15,7 +16,8 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
-MANUAL = Path(__file__).parents[2] / "docs/from_jax.md"
+ROOT = Path(__file__).parents[2]
+MANUAL = ROOT / "docs/from_jax.md"
 
 
 def output_of(*command: str | Path) -> str:
@@ -98,6 +100,14 @@ class ExportTest(unittest.TestCase):
         output_of(sys.executable, script, model, "predict", "arguments", self.prefix, "--results")
         self.run_exported()
 
+    @unittest.skipUnless(importlib.util.find_spec("flax"), "flax is not installed")
+    def test_the_readmes_example(self) -> None:
+        model, script = ROOT / "examples/flax/transformer.py", export_jax.__file__
+        output_of(
+            sys.executable, script, model, "train_step", "arguments", self.prefix, "--results"
+        )
+        self.run_exported()
+
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
@@ -107,7 +117,7 @@ def main() -> int:
     ExportTest.opt, ExportTest.runner = args.opt, args.runner
     result = unittest.TextTestRunner().run(unittest.TestLoader().loadTestsFromTestCase(ExportTest))
     failed = len(result.failures) + len(result.errors)
-    print(f"{result.testsRun - failed} passed, {failed} failed")
+    print(f"{result.testsRun - len(result.skipped) - failed} passed, {failed} failed")
     return 1 if failed else 0
 
 

@@ -40,6 +40,21 @@ def whole_file(path: str | Path) -> Iterator[BinaryIO]:
         partial.unlink(missing_ok=True)
 
 
+@contextlib.contextmanager
+def constants_embedded() -> Iterator[None]:
+    """Keeps a JAX that would do so from turning large constants into parameters."""
+    option = "jax_embedded_constants_max_bytes"
+    if option not in jax.config.values:
+        yield
+        return
+    before = jax.config.values[option]
+    jax.config.update(option, sys.maxsize)
+    try:
+        yield
+    finally:
+        jax.config.update(option, before)
+
+
 def serialize(
     function: Callable[..., Any], arguments: Sequence[Any], donate_argnums: Sequence[int] = ()
 ) -> bytes:
@@ -56,14 +71,15 @@ def serialize(
                 donated.add(i)
     jitted = jax.jit(function, keep_unused=True, donate_argnums=sorted(donated))
     # For other platforms JAX calls their libraries, such as cuSOLVER.
-    lowered = jitted.trace(*arguments).lower(lowering_platforms=("cpu",))
+    with constants_embedded():
+        lowered = jitted.trace(*arguments).lower(lowering_platforms=("cpu",))
     computation: Any = lowered.compiler_ir("hlo")
     parameters = len(computation.program_shape().parameter_shapes())
     leaves = len(jax.tree.leaves(arguments))
     if parameters != leaves:
         raise ValueError(
             f"JAX made {parameters} parameters of {leaves} arrays. Remove ordered effects such "
-            "as jax.debug.print, and turn off jax_use_simplified_jaxpr_constants."
+            "as jax.debug.print."
         )
     return bytes(computation.as_serialized_hlo_module_proto())
 

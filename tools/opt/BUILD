@@ -16,6 +16,7 @@ xla_lite_library(
     visibility = ["//visibility:public"],
     deps = [
         "//parser",
+        "//service:module_file",
         "//third_party:absl",
         "//tools/common:command_line",
         "//verifier",

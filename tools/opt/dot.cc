@@ -1,5 +1,7 @@
 #include "tools/opt/dot.h"
 
+#include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <string_view>
 #include <utility>
@@ -16,19 +18,33 @@ namespace xla_lite {
 
 namespace {
 
+// The bytes of the printable UTF-8 character that `text` starts with, or 0.
+size_t CharacterLength(std::string_view text) {
+  const auto lead = static_cast<unsigned char>(text[0]);
+  if (lead < 0x80) return absl::ascii_isprint(lead) ? 1 : 0;
+  const size_t length = std::countl_one(lead);
+  const auto continues = [](unsigned char c) {
+    return std::countl_one(c) == 1;
+  };
+  return length >= 2 && length <= std::min<size_t>(4, text.size()) &&
+                 std::ranges::all_of(text.substr(1, length - 1), continues)
+             ? length
+             : 0;
+}
+
 // One line of a quoted label.
 std::string Escape(std::string_view text) {
-  constexpr size_t kMaxLength = 72;
+  constexpr int kMaxCharacters = 72;
   std::string escaped;
-  for (const char c : text.substr(0, kMaxLength)) {
-    if (c == '&') {
-      escaped += "&amp;";  // Graphviz expands entities even in plain labels.
-      continue;
-    }
-    if (c == '"' || c == '\\') escaped += '\\';
-    escaped += absl::ascii_isprint(c) ? c : '?';
+  for (int i = 0; i < kMaxCharacters && !text.empty(); ++i) {
+    const size_t length = CharacterLength(text);
+    if (text[0] == '"' || text[0] == '\\') escaped += '\\';
+    escaped += length == 0 ? "?" : text.substr(0, length);
+    // Graphviz expands entities even in plain labels.
+    if (text[0] == '&') escaped += "amp;";
+    text.remove_prefix(std::max<size_t>(length, 1));
   }
-  return text.size() > kMaxLength ? escaped + "..." : escaped;
+  return text.empty() ? escaped : escaped + "...";
 }
 
 std::string Label(const HloInstruction& instruction) {

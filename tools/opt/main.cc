@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "parser/parser.h"
+#include "service/module_file.h"
 #include "tools/common/command_line.h"
 #include "tools/opt/dot.h"
 #include "tools/opt/options.h"
@@ -21,13 +21,6 @@
 
 namespace xla_lite {
 namespace {
-
-absl::StatusOr<std::unique_ptr<HloModule>> Read(std::string_view contents,
-                                                const OptOptions& options) {
-  if (options.input.ends_with(".pb"))
-    return ModuleFromProto(contents, options.input);
-  return ParseModule(contents, InputName(options.input));
-}
 
 // Returns the text of a stage that ends in something other than a module.
 absl::StatusOr<std::optional<std::string>> Transform(
@@ -64,7 +57,7 @@ absl::StatusOr<std::string> Process(std::string_view contents,
                                     const OptOptions& options,
                                     std::vector<PassRun>& runs) {
   XL_ASSIGN_OR_RETURN(const std::unique_ptr<HloModule> module,
-                      Read(contents, options));
+                      ParseModuleFile(contents, options.input));
   if (options.verify) XL_RETURN_IF_ERROR(VerifyModule(*module));
   XL_ASSIGN_OR_RETURN(const std::optional<std::string> stage_text,
                       Transform(*module, options, runs));
@@ -129,5 +122,6 @@ int Main(const std::vector<std::string>& arguments) {
 }  // namespace xla_lite
 
 int main(int argc, char** argv) {
+  xla_lite::SurviveFileSizeLimit();
   return xla_lite::Main({argv + 1, argv + argc});
 }

@@ -5,6 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "service/module_file.h"
 #include "xla_lite/ir/status_macros.h"
 #include "xla_lite/passes/pass_flags.h"
 #include "xla_lite/passes/simplifier/simplifier.h"
@@ -122,7 +123,8 @@ absl::Status CheckCombination(const OptOptions& options) {
     return absl::InvalidArgumentError("--print writes only text");
   }
   if (options.split_input_file &&
-      (options.output_format == "pb" || options.input.ends_with(".pb"))) {
+      (options.output_format == "pb" ||
+       FormatOfPath(options.input) != ModuleFormat::kText)) {
     return absl::InvalidArgumentError(
         "--split-input-file does not go with protos, which hold one module");
   }

@@ -19,6 +19,7 @@
 #include "absl/strings/str_format.h"
 #include "service/load.h"
 #include "tools/common/command_line.h"
+#include "tools/common/inputs.h"
 #include "tools/reduce/bisect.h"
 #include "tools/reduce/case.h"
 #include "tools/reduce/isolation.h"
@@ -150,12 +151,16 @@ absl::Status Shrink(Case& best, const Property& property,
   return status;
 }
 
-absl::Status Run(const ReduceOptions& options) {
+absl::Status Run(ReduceOptions options) {
   if (!options.help.empty()) return WriteFile("-", options.help);
   XL_RETURN_IF_ERROR(EnterUserDirectory());
+  options.inputs = RejoinPaths(options.inputs);
   if (!options.bisect) XL_RETURN_IF_ERROR(CheckSparesOriginals(options));
   Case best;
   XL_ASSIGN_OR_RETURN(best.module, LoadModule(options.module));
+  options.bounds.computed_in = NarrowestRoundedType(*best.module);
+  // The interpreter's counter starts there.
+  options.service.rng_seed = 0;
   auto arguments = MakeArguments(*best.module, options.inputs, options.seed);
   if (arguments.ok()) {
     best.arguments = *std::move(arguments);
@@ -195,5 +200,6 @@ int Main(const std::vector<std::string>& arguments) {
 }  // namespace xla_lite::reduce
 
 int main(int argc, char** argv) {
+  xla_lite::SurviveFileSizeLimit();
   return xla_lite::reduce::Main({argv + 1, argv + argc});
 }

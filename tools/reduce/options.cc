@@ -7,6 +7,7 @@
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "service/module_file.h"
 #include "xla_lite/ir/status_macros.h"
 #include "xla_lite/support/flags.h"
 
@@ -27,7 +28,7 @@ absl::Status CheckCombination(const ReduceOptions& options) {
     return absl::InvalidArgumentError("--timeout must be more than 0");
   }
   if (options.output.empty() || options.output == "-" ||
-      options.output.ends_with(".pb")) {
+      FormatOfPath(options.output) != ModuleFormat::kText) {
     return absl::InvalidArgumentError("--o must name a file for HLO text");
   }
   if (!options.script.empty() && (options.bisect || !options.passes.empty() ||

@@ -4,6 +4,7 @@ set -u
 source tools/test_helpers.sh
 
 runner=$PWD/$1
+opt=$PWD/$2
 cp -L testdata/runner/* "$TEST_TMPDIR"
 cd "$TEST_TMPDIR" || exit 1
 
@@ -85,6 +86,43 @@ cp plain.npz flipped.npz
 printf '\x55' | dd of=flipped.npz bs=1 seek=190 conv=notrunc 2>/dev/null
 expect 1 "CRC error" sub.hlo --input=flipped.npz
 
+# named.npz has the members y and x. Each feeds the parameter of its name, whatever else is there.
+two() { echo "$1 = f32[2,3] parameter(0) $2 = f32[2,3] parameter(1) ROOT r = subtract($1, $2)"; }
+expect 0 "$difference" - --input=named.npz <<<"$(two x.1 other)"
+expect 0 "$difference" - --input=named.npz <<<"$(two other y)"
+expect 0 "{1, 2, 3}" - --input=named.npz <<<"x = f32[2,3] parameter(0)"
+expect 0 "$difference" - --input=named.npz,y_big_endian.npy <<<"$(two x other)"
+expect 1 "the member x may be for parameter 0 (x.1) or for" - --input=named.npz <<<"$(two x.1 x.2)"
+expect 1 "no member is named like parameter 1 (a), and no parameter like the member y" - \
+  --input=named.npz <<<"$(two x a) b = f32[2,3] parameter(2)"
+expect 1 "is the second member for parameter" sub.hlo --input=named.npz,named.npz
+
+# Files as people have them.
+cp x_fortran.npy "x,1.npy"
+expect 0 "$difference" sub.hlo --input=x,1.npy,y_big_endian.npy
+"$opt" sub.hlo --output_format=pb --o=SUB.PB && cp SUB.PB sub.binpb
+for module in SUB.PB sub.binpb -; do
+  expect 0 "$difference" $module --input=plain.npz <SUB.PB
+done
+expect 0 "$difference" --input=plain.npz <(echo "*** Begin m.txt ***"; cat sub.hlo; echo "*** End m.txt ***")
+for prefix in "2026-06-12 10:11:12.123456: I xla/service/dump.cc:512]" "I0612 10:11:12.123456 42 dump.cc:512]"; do
+  expect 0 "$difference" - --input=plain.npz < <(sed "s|^|$prefix |" sub.hlo)
+done
+expect 1 "a Markdown code fence" - < <(echo '```'; cat sub.hlo)
+expect 1 "a no-break space" - <<<$'f32[2] abs(f32[2]\xc2\xa0x)'
+expect 0 "compile " sub.hlo --output=OUT.NPY --input=plain.npz
+check cmp OUT.NPY difference.npy
+
+# What a run reads is not overwritten, but for inputs by results.
+ln -s sub.hlo link.hlo
+for flag in --output=link.hlo --report=sub.hlo --save=./sub.hlo; do
+  expect 1 "would overwrite sub.hlo" sub.hlo $flag
+done
+expect 1 "would overwrite plain.npz" sub.hlo --input=plain.npz --report=plain.npz
+expect 1 "would overwrite difference.npy" sub.hlo --expect=difference.npy --output=difference.npy
+cp x_fortran.npy state.npy
+expect 0 "compile " - --input=state.npy --output=state.npy <<<"negate(f32[2,3] x)"
+
 # Outputs and comparisons.
 expect 0 "compile " sub.hlo --input=plain.npz --output=out.npy
 check cmp out.npy difference.npy
@@ -98,6 +136,11 @@ expect 1 "absent/out.npz: error: cannot write" sub.hlo --output=absent/out.npz
 expect 1 "6 of 6 elements" sub.hlo --input=plain.npz --expect=x_fortran.npy
 check grep -qF "[0,0]: expected 1, got -9" stderr
 expect 0 "matches" sub.hlo --input=plain.npz --expect=x_fortran.npy --abs_error_bound=60
+# The default bounds follow the narrowest type that the module rounds to.
+through() { echo "x = f32[2,3] parameter(0) n = $1[2,3] convert(x) w = f32[2,3] convert(n)
+  ROOT r = multiply(w, f32[2,3] constant({{1,1,1},{1,1,1.001}}))"; }
+expect 0 "largest relative error 0.001" - --input=x_fortran.npy --expect=x_fortran.npy <<<"$(through bf16)"
+expect 1 "1 of 6 elements" - --input=x_fortran.npy --expect=x_fortran.npy <<<"$(through f64)"
 expect 1 "the module returns 1 array, got 2" sub.hlo --expect=plain.npz
 for flags in --threads=1 --vector_bits=128 "--fast_math --memory_limit=0" --dump_to=dumps/nested; do
   # shellcheck disable=SC2086

@@ -40,5 +40,6 @@ int Main(const std::vector<std::string>& arguments) {
 }  // namespace xla_lite
 
 int main(int argc, char** argv) {
+  xla_lite::SurviveFileSizeLimit();
   return xla_lite::Main({argv + 1, argv + argc});
 }

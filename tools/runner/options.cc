@@ -15,8 +15,8 @@ constexpr const char* kUsage =
     "Usage: hlo_runner [FLAG]... MODULE...\n"
     "\n"
     "Compiles and runs HLO modules, and prints their results and timings.\n"
-    "MODULE is HLO text, a proto if it ends in .pb, a saved executable if it\n"
-    "ends in .xlx, or - for standard input.\n"
+    "MODULE is HLO text, a proto (.pb, .binpb or .pbtxt), a saved executable\n"
+    "(.xlx), or - for standard input.\n"
     "Exits with 1 for refused input or a mismatch, and 2 for bad usage.\n"
     "\n";
 

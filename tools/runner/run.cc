@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdint>
+#include <iterator>
 #include <memory>
 #include <optional>
 #include <string>
@@ -11,6 +12,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "tools/common/inputs.h"
 #include "tools/runner/profile_report.h"
 #include "tools/runner/report.h"
@@ -47,7 +49,8 @@ absl::Status FillElidedConstants(HloModule& module, uint64_t seed) {
   for (const HloComputation* computation : module.Computations()) {
     for (HloInstruction* constant : computation->Instructions()) {
       if (constant->opcode() != HloOpcode::kConstant ||
-          constant->Has(attr::kLiteral)) {
+          constant->Has(attr::kLiteral) ||
+          constant->Has(attr::kFirstElementOnly)) {
         continue;
       }
       elided.push_back(constant);
@@ -167,15 +170,21 @@ absl::Status Show(const Arrays& inputs, const Arrays& results,
 
 // `source` says where `expected` came from.
 absl::Status Compare(const Arrays& expected, const Arrays& results,
-                     std::string_view source, const RunnerOptions& options) {
-  std::string differences;
+                     std::string_view source, const ErrorBounds& bounds,
+                     const RunnerOptions& options) {
+  std::string differences, errors;
   for (size_t i = 0; i < results.size(); ++i) {
-    const absl::Status same =
-        CompareLiterals(expected[i], results[i], options.bounds);
+    const absl::Status same = CompareLiterals(expected[i], results[i], bounds);
+    if (const PrimitiveType type = results[i].shape().element_type();
+        IsFloat(ComponentType(type))) {
+      absl::StrAppendFormat(&errors, "result %d: largest relative error %.2g\n",
+                            i, LargestRelativeError(expected[i], results[i]));
+    }
     if (!same.ok()) {
       absl::StrAppend(&differences, "\nresult ", i, ": ", same.message());
     }
   }
+  XL_RETURN_IF_ERROR(Print(errors, options));
   if (differences.empty()) {
     return Print(absl::StrCat("matches ", source, "\n"), options);
   }
@@ -183,10 +192,35 @@ absl::Status Compare(const Arrays& expected, const Arrays& results,
       absl::StrCat("the result differs from ", source, differences));
 }
 
+// Results may replace the inputs, as in a loop over a program's state, and a
+// saved executable may replace itself, since it carries its module.
+absl::Status CheckNothingIsOverwritten(const std::string& module,
+                                       const RunnerOptions& options) {
+  const std::pair<std::string_view, const std::string&> written[] = {
+      {"--output", options.output},
+      {"--report", options.report},
+      {"--trace", options.trace},
+      {"--save", options.save}};
+  for (const auto& [flag, path] : written) {
+    std::vector<std::string> kept = RejoinPaths(options.expected);
+    if (flag != "--save" || !HasExtension(module, ".xlx"))
+      kept.push_back(module);
+    if (flag != "--output")
+      std::ranges::copy(RejoinPaths(options.inputs), std::back_inserter(kept));
+    for (const std::string& file : kept) {
+      if (!IsSameFile(path, file)) continue;
+      return absl::InvalidArgumentError(absl::StrCat(
+          flag, " would overwrite ", file, ", which this run reads"));
+    }
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::Status RunModule(const Service& service, const std::string& path,
                        const RunnerOptions& options) {
+  XL_RETURN_IF_ERROR(CheckNothingIsOverwritten(path, options));
   XL_ASSIGN_OR_RETURN(std::unique_ptr<HloModule> module, LoadModule(path));
   if (options.random_elided_constants) {
     XL_RETURN_IF_ERROR(FillElidedConstants(*module, options.seed));
@@ -199,12 +233,14 @@ absl::Status RunModule(const Service& service, const std::string& path,
   const std::vector<ArraySlot> parameter_slots =
       ParameterSlots(*module->entry());
   const std::vector<ArraySlot> result_slots = ResultSlots(*module->entry());
+  ErrorBounds bounds = options.bounds;
+  bounds.computed_in = NarrowestRoundedType(*module);
   std::unique_ptr<HloModule> copy =
       options.reference_platform ? CloneModule(*module) : nullptr;
 
   XL_ASSIGN_OR_RETURN(
       Program program,
-      options.use_saved_code && path.ends_with(".xlx")
+      options.use_saved_code && HasExtension(path, ".xlx")
           ? LoadSaved(service, path)
           : Compile(service, std::move(module), options.compile));
   XL_RETURN_IF_ERROR(CheckMemory(*program.executable, options));
@@ -225,10 +261,11 @@ absl::Status RunModule(const Service& service, const std::string& path,
   }
 
   if (!options.expected.empty()) {
-    XL_ASSIGN_OR_RETURN(const Arrays expected,
-                        ReadArrays(options.expected, result_slots, "returns"));
+    XL_ASSIGN_OR_RETURN(
+        const Arrays expected,
+        ReadArrays(RejoinPaths(options.expected), result_slots, "returns"));
     XL_RETURN_IF_ERROR(
-        Compare(expected, results, "the expected arrays", options));
+        Compare(expected, results, "the expected arrays", bounds, options));
   }
   if (!options.reference_platform) return absl::OkStatus();
   // The reference gets none of the options whose effect it is to check.
@@ -238,7 +275,7 @@ absl::Status RunModule(const Service& service, const std::string& path,
   XL_RETURN_IF_ERROR(CheckMemory(*reference.executable, options));
   XL_ASSIGN_OR_RETURN(const Arrays expected, Run(reference, inputs, 1));
   return Compare(expected, results, PlatformName(*options.reference_platform),
-                 options);
+                 bounds, options);
 }
 
 }  // namespace xla_lite

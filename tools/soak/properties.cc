@@ -50,14 +50,24 @@ absl::Status CheckInterpreted(const RandomCase& test, const HloModule& module) {
 // They cache nothing, so each request is compiled.
 const Service& ServiceWith(int threads) {
   static const Service* const services[] = {
-      new Service({.threads = 1, .memory_cache_bytes = 0}),
-      new Service({.threads = 2, .memory_cache_bytes = 0})};
+      new Service({.threads = 1, .memory_cache_bytes = 0, .rng_seed = 0}),
+      new Service({.threads = 2, .memory_cache_bytes = 0, .rng_seed = 0})};
   return *services[threads - 1];
 }
 
-// The second run starts from what the first left in the arena.
+bool Draws(const HloModule& module) {
+  return std::ranges::any_of(
+      module.entry()->Instructions(), [](const HloInstruction* op) {
+        return op->opcode() == HloOpcode::kRng ||
+               op->opcode() == HloOpcode::kRngGetAndUpdateState;
+      });
+}
+
+// The second run starts from what the first left in the arena, but draws other
+// numbers.
 absl::Status RunTwice(const RandomCase& test, const Executable& executable) {
   XL_RETURN_IF_ERROR(RunFenced(test, executable, {}));
+  if (Draws(*test.module)) return absl::OkStatus();
   return In("in place", RunFenced(test, executable,
                                   {.fence_before = true, .in_place = true}));
 }
@@ -133,7 +143,7 @@ absl::Status PipelinesKeepValues(const RandomCase& test, uint64_t seed) {
   XL_RETURN_IF_ERROR(
       In("for cpu",
          cpu::OptimizeForCpu(*CloneModule(*test.module), checker.Options(),
-                             CpuSettings(seed).threads)));
+                             {.has_fma = true}, CpuSettings(seed).threads)));
   return In("for gpu",
             gpu::OptimizeForGpu(*CloneModule(*test.module), checker.Options()));
 }

@@ -50,7 +50,7 @@ bool IsTranscendental(HloOpcode opcode) {
       kAcos, kAcosh,      kAsin,     kAsinh, kAtan2,       kAtanh,
       kCbrt, kCosh,       kCosine,   kErf,   kExponential, kExponentialMinusOne,
       kLog,  kLogPlusOne, kLogistic, kPower, kRsqrt,       kSine,
-      kSinh, kSqrt,       kTan,      kTanh};
+      kSinh, kSqrt,       kTan,      kTanh,  kExp2,        kLog2};
   return std::ranges::find(kAll, opcode) != std::end(kAll);
 }
 

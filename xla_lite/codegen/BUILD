@@ -76,3 +76,11 @@ xla_lite_test(
         "//xla_lite/ir",
     ],
 )
+
+xla_lite_library(
+    name = "llvm_memory",
+    srcs = ["llvm_memory.cc"],
+    hdrs = ["llvm_memory.h"],
+    visibility = ["//:internal"],
+    deps = ["//third_party:llvm"],
+)

@@ -29,7 +29,9 @@ struct Function {
 constexpr Function kFunctions[] = {
     {"exponential", 3, expl},
     {"exponential-minus-one", 3, expm1l},
+    {"exp2", 3, exp2l},
     {"log", 3, logl},
+    {"log2", 3, log2l},
     {"log-plus-one", 3, log1pl},
     {"logistic", 4, [](Real x) { return 1 / (1 + expl(-x)); }},
     {"erf", 4, erfl},

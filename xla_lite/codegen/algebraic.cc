@@ -34,8 +34,13 @@ Expr Extremum(const Expr& a, const Expr& b, bool largest) {
 
 }  // namespace
 
+Expr LostInSum(const Expr& sum, const Expr& total, const Expr& addend) {
+  const Expr lost = addend - (sum - total);
+  return Select(IsFinite(lost), lost, -0.0);
+}
+
 Expr Rsqrt(const Expr& x) {
-  if (!x.options().has_avx512 || x.bits() != 32 || x.lanes() < 8) {
+  if (!x.options().has_avx512 || x.bits() != 32) {
     return 1 / Sqrt(x);
   }
   // One Newton step. It gives NaN at 0 and infinity, where the guess is exact.

@@ -199,6 +199,12 @@ Complex Exp(const Complex& z) {
                 KeepInfinity(result, z.re, z.im));
 }
 
+// The product's error is magnified, so it is taken in f64.
+Complex Exp2(const Complex& z) {
+  const Complex wide = ToFloat(z, 64);
+  return ToFloat(Exp(Complex{wide.re * ln2, wide.im * ln2}), z.re.bits());
+}
+
 Complex Expm1(const Complex& z) {
   const Complex exp = Exp(z);
   const Expr sin_of_half = Sin(0.5 * z.im);
@@ -208,6 +214,11 @@ Complex Expm1(const Complex& z) {
 }
 
 Complex Log(const Complex& z) { return {LogOfMagnitude(z), Atan2(z.im, z.re)}; }
+
+Complex Log2(const Complex& z) {
+  const Complex log = Log(z);
+  return {log.re * std::numbers::log2e, log.im * std::numbers::log2e};
+}
 
 Complex Log1p(const Complex& z) {
   const Complex sum = {1 + z.re, z.im};
@@ -219,13 +230,20 @@ Complex Pow(const Complex& z, const Complex& w) {
   const Complex product = Log(ToFloat(z, 64)) * ToFloat(w, 64);
   const Complex power = ToFloat(Exp(product), z.re.bits());
   const Expr is_one = IsZero(w) | ((z.re == 1) & (z.im == 0));
-  return Select(is_one, Complex{1, 0}, power);
+  return Select(is_one, Complex{1, 0},
+                Select((w.re == 1) & (w.im == 0), z, power));
 }
 
 Complex Logistic(const Complex& z) {
   const Expr negative = z.re < 0;
-  const Complex e = Exp(Select(negative, z, -z));
-  return Select(negative, e, Complex{1, 0}) / Complex{1 + e.re, e.im};
+  const Complex w = Select(negative, z, -z);
+  const Complex e = Exp(w);
+  // Beside a pole 1 + e cancels, but 1 + cos y = 2 cos^2(y / 2) does not.
+  const Expr cos_of_half = Cos(0.5 * w.im);
+  const Expr near =
+      MulAdd(Expm1(w.re), Cos(w.im), 2 * cos_of_half * cos_of_half);
+  return Select(negative, e, Complex{1, 0}) /
+         Complex{Select(w.re > -1, near, 1 + e.re), e.im};
 }
 
 Complex Sin(const Complex& z) { return Mirror(Sinh(Mirror(z))); }

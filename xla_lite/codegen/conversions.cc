@@ -44,7 +44,7 @@ Expr RoundedBf16Bits(const Expr& x) {
 
 Expr DecodeSmallFloat(const FloatFormat& f, const Expr& stored) {
   const Expr bits = ToInteger(stored.Unsigned(), 32, /*is_signed=*/true);
-  if (!f.has_sign) {
+  if (!f.has_zero()) {
     const Expr finite = Max(bits << 23, Bit(22));
     return AsFloat(Select(bits == 0xff, kF32QuietNan, finite));
   }
@@ -62,6 +62,7 @@ Expr DecodeSmallFloat(const FloatFormat& f, const Expr& stored) {
   } else if (f.specials == Specials::kNanIsAllOnes) {
     result = Select(magnitude == sign_bit - 1, kF32QuietNan, result);
   }
+  if (!f.has_sign) return AsFloat(result);
   result = result | ((bits << (31 - SignPosition(f))) & kF32Sign);
   if (f.specials == Specials::kNanIsNegativeZero) {
     result = Select(bits == sign_bit, kF32QuietNan, result);
@@ -80,7 +81,7 @@ Expr EncodePowerOfTwo(const Expr& x) {
 
 // From an f32 or an f64, to the low bits of an integer as wide.
 Expr EncodeSmallFloat(const FloatFormat& f, const Expr& x) {
-  if (!f.has_sign) return EncodePowerOfTwo(x);
+  if (!f.has_zero()) return EncodePowerOfTwo(x);
   const int dropped = MantissaBits(x) - f.mantissa_bits;
   const uint64_t sign_bit = Bit(SignPosition(f));
   const Expr a = Abs(x);
@@ -93,6 +94,8 @@ Expr EncodeSmallFloat(const FloatFormat& f, const Expr& x) {
   const Expr subnormal = (AsInteger(a + anchor) - AsInteger(anchor)).Unsigned();
   const Expr magnitude =
       Select(a < std::ldexp(1, 1 - f.bias), subnormal, normal);
+  if (!f.has_sign)
+    return Select(x < 0, sign_bit - 1, Min(magnitude, sign_bit - 1));
   const Expr sign =
       (AsInteger(x).Unsigned() >> (x.bits() - 1 - SignPosition(f))) & sign_bit;
   switch (f.specials) {
@@ -200,6 +203,12 @@ Expr Encode(PrimitiveType type, const Expr& x) {
 
 Expr RoundToType(PrimitiveType type, const Expr& x) {
   if (!IsNarrowFloat(type) || x.target()->FindEncoding(type, x)) return x;
+  if (type == kF16 && x.options().has_fma) {
+    const Expr half = ToFloat(x, 16);
+    const Expr rounded = ToFloat(half, 32);
+    x.target()->RecordDecoding(type, AsInteger(half), rounded);
+    return rounded;
+  }
   if (type != kBF16) return Decode(type, Encode(type, x));
   const Expr bits = RoundedBf16Bits(x);
   const Expr rounded = AsFloat(bits & 0xffff0000);
@@ -208,7 +217,7 @@ Expr RoundToType(PrimitiveType type, const Expr& x) {
 }
 
 Expr ConvertReal(PrimitiveType from, PrimitiveType to, const Expr& value) {
-  const Expr x = RoundToType(from, value).Signed(IsSignedInteger(from));
+  const Expr x = value.Signed(IsSignedInteger(from));
   if (from == to) return x;
   if (to == kPred) return x != 0;
   if (IsInteger(to)) {
@@ -237,13 +246,12 @@ Expr ConvertStochastically(PrimitiveType from, PrimitiveType to, const Expr& x,
                            CopySign(Select(rounds_up, whole + 1, whole), wide));
 }
 
-Expr ReducePrecision(PrimitiveType type, const Expr& value,
-                     int64_t exponent_bits, int64_t mantissa_bits) {
+Expr ReducePrecision(PrimitiveType type, const Expr& x, int64_t exponent_bits,
+                     int64_t mantissa_bits) {
   // Rounding may carry into an infinity, so types without one go through f32.
   const bool is_ieee = FloatFormatOf(type).specials == Specials::kIeee;
   const PrimitiveType carrier = is_ieee ? type : kF32;
   const FloatFormat f = FloatFormatOf(carrier);
-  const Expr x = RoundToType(type, value);
   Expr bits = AsInteger(Encode(carrier, x)).Unsigned();
   if (const int64_t dropped = f.mantissa_bits - mantissa_bits; dropped > 0) {
     bits = AddRoundingBias(bits, dropped) & ~(Bit(dropped) - 1);
@@ -263,7 +271,7 @@ Expr ReducePrecision(PrimitiveType type, const Expr& value,
 }
 
 Expr TotalOrderKey(PrimitiveType type, const Expr& x) {
-  Expr value = RoundToType(type, x);
+  Expr value = x;
   if (FloatFormatOf(type).specials == Specials::kNanIsNegativeZero) {
     value = Select(IsNan(value), -0.0, value);  // Its bits decide.
   }

@@ -18,7 +18,7 @@ bool IsNarrowFloat(PrimitiveType type);
 Expr Decode(PrimitiveType type, const Expr& stored);
 Expr Encode(PrimitiveType type, const Expr& x);
 
-// Drops the precision that a computed value has beyond its type's.
+// Rounds the result of an operation on computed forms. A NaN must be quiet.
 Expr RoundToType(PrimitiveType type, const Expr& x);
 
 // As `convert`: it rounds once, and saturates on the way to integers.

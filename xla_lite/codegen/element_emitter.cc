@@ -14,6 +14,7 @@
 #include "xla_lite/codegen/conversions.h"
 #include "xla_lite/codegen/expr.h"
 #include "xla_lite/codegen/operations.h"
+#include "xla_lite/codegen/real_math.h"
 #include "xla_lite/ir/diagnostics.h"
 #include "xla_lite/ir/status_macros.h"
 
@@ -255,6 +256,23 @@ llvm::Value* ElementEmitter::Convert(PrimitiveType from, PrimitiveType to,
         .value();
   };
   return IsComplex(to) ? ForBothParts(*b_, convert_part) : convert_part(0);
+}
+
+ElementEmitter::Sum ElementEmitter::AddKeepingError(llvm::Value* total,
+                                                    llvm::Value* addend) {
+  if (IsPair(total)) {
+    const auto add = [&](unsigned part) {
+      llvm::Value* first = Part(*b_, total, part);
+      return AddKeepingError(first, Part(*b_, addend, part));
+    };
+    const Sum re = add(0);
+    const Sum im = add(1);
+    return {Pair(*b_, re.rounded, im.rounded), Pair(*b_, re.lost, im.lost)};
+  }
+  const Expr a(target_.get(), total);
+  const Expr b(target_.get(), addend);
+  const Expr sum = a + b;
+  return {sum.value(), codegen::LostInSum(sum, a, b).value()};
 }
 
 absl::StatusOr<llvm::Value*> ElementEmitter::Apply(

@@ -34,12 +34,13 @@ class Target;
 // Vectors are vectors of those, and a pair of vectors for complex numbers. No
 // operation traps or has undefined behaviour, whatever its lanes hold.
 //
-// A computed bf16 or f16 may have more precision than its type. Storing,
-// converting, comparing and the like round it first.
+// Every operation rounds to its own type, and its bits depend on its operands
+// alone: not on the lanes, nor on what is emitted around it.
 //
 // The builder must have no fast-math flags, and the target machine must fuse
-// only what is marked `contract`. Some operations add an internal function to
-// the module, with the target attributes of the function being built.
+// no multiplications and additions of its own accord. Some operations add an
+// internal function to the module, with the target attributes of the function
+// being built.
 class ElementEmitter {
  public:
   ElementEmitter(llvm::IRBuilder<>* builder, ElementOptions options);
@@ -68,6 +69,14 @@ class ElementEmitter {
   llvm::Value* Constant(const Literal& literal, int64_t index);
   llvm::Value* Convert(PrimitiveType from, PrimitiveType to,
                        llvm::Value* value);
+
+  // total + addend and what rounding lost of that, for compensated sums of f32,
+  // f64 and complex numbers.
+  struct Sum {
+    llvm::Value* rounded;
+    llvm::Value* lost;
+  };
+  Sum AddKeepingError(llvm::Value* total, llvm::Value* addend);
 
   // Applies an elementwise instruction, or a `bitcast-convert` between types of
   // one width. Operands with one lane are repeated to match the others.

@@ -34,20 +34,23 @@ struct ExpOptions {
   int scale = 0;             // Multiplies the result by 2^scale.
   std::optional<Expr> tail;  // A small addend of the argument.
   bool short_fit = false;    // For f64 that is then rounded to f32.
+  bool base_two = false;
 };
 
 // Requires that the result is at most a few times too large to represent.
 Expr ExpBoundedAbove(const Expr& argument, const ExpOptions& options = {}) {
   // Lanes that give zero must not pass through subnormals, which are slow.
   const bool avx512 = argument.options().has_avx512;
-  const Expr is_zero = argument < ByPrecision(argument, -104.0, -745.2);
+  const Expr is_zero =
+      argument < (options.base_two ? ByPrecision(argument, -150.0, -1075.0)
+                                   : ByPrecision(argument, -104.0, -745.2));
   const Expr x = avx512 ? argument : Select(is_zero, 0, argument);
 
   // exp(x) = 2^n exp(r)
   const double shift = RoundingShift(x) + 2 * ExponentBias(x) + options.scale;
-  const Expr shifted = MulAdd(x, log2e, shift);
+  const Expr shifted = options.base_two ? x + shift : MulAdd(x, log2e, shift);
   const Expr n = shifted - shift;
-  Expr r = SubtractLn2Times(x, n);
+  Expr r = options.base_two ? (x - n) * ln2 : SubtractLn2Times(x, n);
   if (options.tail) r = r + *options.tail;
   const Expr fit = options.short_fit ? Polynomial(r, kShortExpF64)
                                      : Polynomial(r, kExpF32, kExpF64);
@@ -203,19 +206,6 @@ Attempt TryPow(std::span<const Expr> arguments) {
   return {result, result.Like(0) != 0};
 }
 
-std::optional<Expr> PowOfConstantExponent(const Expr& x, double y) {
-  if (y == 0) return x.Like(1);
-  if (y == 1) return x;
-  if (y == -1) return 1 / x;
-  if (y == 2) return x * x;
-  if (y == 3) return x * x * x;
-  if (y != 0.5 && y != -0.5 && y != 1.5) return std::nullopt;
-  // Unlike a square root, a power takes -0 and -infinity as positive.
-  const Expr base = Select(x == -kInfinity, kInfinity, x + 0);
-  if (y < 0) return Rsqrt(base);
-  return y == 0.5 ? Sqrt(base) : base * Sqrt(base);
-}
-
 // log1p(small), or log(2 * large) where 1 vanishes beside its square.
 Expr LogOfSum(const Expr& small, const Expr& large) {
   const Expr is_large = large > 0x1p30;
@@ -226,6 +216,10 @@ Expr LogOfSum(const Expr& small, const Expr& large) {
 }  // namespace
 
 Expr Exp(const Expr& x) { return GeneralExp(x, {}); }
+
+Expr Exp2(const Expr& x) {
+  return ExpBoundedAbove(Min(ByPrecision(x, 129, 1025), x), {.base_two = true});
+}
 
 Expr Expm1(const Expr& x) {
   const Expr clamped = Max(-40, Min(ByPrecision(x, 89, 710), x));
@@ -245,6 +239,11 @@ Expr Log(const Expr& x) {
   return LogOfParts(mantissa - 1, minus_exponent);
 }
 
+Expr Log2(const Expr& x) {
+  const auto [mantissa, minus_exponent] = Decompose(x);
+  return MulAdd(LogOfParts(mantissa - 1, x.Like(0)), log2e, -minus_exponent);
+}
+
 Expr Log1p(const Expr& x) {
   // The rounding of 1 + x only matters near 1, where x itself serves.
   const auto [mantissa, minus_exponent] =
@@ -253,11 +252,21 @@ Expr Log1p(const Expr& x) {
   return LogOfParts(Select(minus_exponent != 0, f, x), minus_exponent);
 }
 
+std::optional<Expr> PowOfConstantExponent(const Expr& x, const Expr& exponent) {
+  const double y = exponent.RealConstant().value_or(kNan);
+  if (y == 0) return x.Like(1);
+  if (y == 1) return x;
+  if (y == -1) return 1 / x;
+  if (y == 2) return x * x;
+  if (y == 3) return x * x * x;
+  if (y != 0.5 && y != -0.5 && y != 1.5) return std::nullopt;
+  // Unlike a square root, a power takes -0 and -infinity as positive.
+  const Expr base = Select(x == -kInfinity, kInfinity, x + 0);
+  if (y < 0) return Rsqrt(base);
+  return y == 0.5 ? Sqrt(base) : base * Sqrt(base);
+}
+
 Expr Pow(const Expr& x, const Expr& y) {
-  if (const std::optional<double> exponent = y.RealConstant()) {
-    if (std::optional<Expr> power = PowOfConstantExponent(x, *exponent))
-      return *power;
-  }
   return x.bits() == 32 ? GeneralPow(x, y)
                         : WithLibmFallback("pow", {x, y}, TryPow);
 }

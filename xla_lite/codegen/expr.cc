@@ -429,16 +429,12 @@ Expr OrOfShifts(const Expr& a, const Expr& b) {
       Call(left ? intrinsic::fshl : intrinsic::fshr, x, {x, x, count}), 0);
 }
 
-Expr AllowFusion(const Expr& x) {
-  if (auto* instruction = llvm::dyn_cast<llvm::Instruction>(x.value())) {
-    instruction->setHasAllowContract(true);
-  }
-  return x;
+Expr Fma(const Expr& a, const Expr& b, const Expr& c) {
+  return Call(intrinsic::fma, Typed(a, b), {a, b, c});
 }
 
 Expr MulAdd(const Expr& a, const Expr& b, const Expr& c) {
-  const Expr& x = Typed(a, b);
-  return x.options().has_fma ? Call(intrinsic::fma, x, {a, b, c}) : a * b + c;
+  return Typed(a, b).options().has_fma ? Fma(a, b, c) : a * b + c;
 }
 
 Expr Polynomial(const Expr& x, std::span<const double> coefficients) {

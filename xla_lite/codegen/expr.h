@@ -50,7 +50,7 @@ class Target {
 //   Expr Softsign(const Expr& x) { return x / (1 + Abs(x)); }
 //
 // A plain number takes the type of the value that it meets. Each operator
-// rounds on its own: only those that say so may be fused.
+// rounds on its own, and LLVM fuses none.
 class Expr {
  public:
   Expr(const Target* target, llvm::Value* value, bool is_signed = true)
@@ -134,8 +134,8 @@ Expr LeadingZeros(const Expr& x);
 Expr OrOfShifts(const Expr& a, const Expr& b);
 
 // Floats.
-// Lets the add, subtract or multiply that made `x` fuse with its neighbours.
-Expr AllowFusion(const Expr& x);
+// a * b + c, rounded once. A target without FMA calls libm.
+Expr Fma(const Expr& a, const Expr& b, const Expr& c);
 // a * b + c, which rounds once if the target has FMA.
 Expr MulAdd(const Expr& a, const Expr& b, const Expr& c);
 // The constant term comes first.

@@ -42,12 +42,15 @@ Expr Compare(ComparisonDirection direction, const Complex& z,
   return Select(z.re == w.re, by_imaginary, by_real);
 }
 
-Expr CompareReal(const HloInstruction& compare, const Expr& a, const Expr& b) {
+std::optional<Expr> CompareReal(const HloInstruction& compare, const Expr& a,
+                                const Expr& b) {
   const PrimitiveType type = compare.operand(0)->element_type();
+  if (compare.Get(attr::kComparisonType) == ComparisonType::kWeakOrder)
+    return std::nullopt;  // An expander rewrites it.
   const bool total = IsFloat(type) && compare.Get(attr::kComparisonType) ==
                                           ComparisonType::kTotalOrder;
-  const Expr left = total ? TotalOrderKey(type, a) : RoundToType(type, a);
-  const Expr right = total ? TotalOrderKey(type, b) : RoundToType(type, b);
+  const Expr left = total ? TotalOrderKey(type, a) : a;
+  const Expr right = total ? TotalOrderKey(type, b) : b;
   return Compare(compare.Get(attr::kDirection), left, right);
 }
 
@@ -80,6 +83,8 @@ std::optional<T> ApplyFunction(HloOpcode opcode, const T& x, const T& y) {
       return Cos(x);
     case kDivide:
       return x / y;
+    case kExp2:
+      return Exp2(x);
     case kExponential:
       return Exp(x);
     case kExponentialMinusOne:
@@ -88,6 +93,8 @@ std::optional<T> ApplyFunction(HloOpcode opcode, const T& x, const T& y) {
       return Log(x);
     case kLogPlusOne:
       return Log1p(x);
+    case kLog2:
+      return Log2(x);
     case kLogistic:
       return Logistic(x);
     case kNegate:
@@ -117,24 +124,55 @@ Expr DivideFloats(const Expr& x, const Expr& y) {
   int exponent = 0;
   const bool exact = std::abs(std::frexp(divisor, &exponent)) == 0.5 &&
                      std::abs(exponent) < 100;
-  return exact ? AllowFusion(x * (1 / divisor)) : x / y;
+  return exact ? x * (1 / divisor) : x / y;
+}
+
+// For a narrow type, whose products an f64 holds, an inexact sum is rounded to
+// the odd neighbour. That then rounds to the type as the exact sum would.
+Expr FmaOfType(PrimitiveType type, const Expr& a, const Expr& b,
+               const Expr& c) {
+  if (!IsNarrowFloat(type)) return Fma(a, b, c);
+  const Expr factor = ToFloat(a, 64);
+  const Expr product = factor * ToFloat(b, 64);
+  const Expr addend = ToFloat(c, 64);
+  const Expr sum = product + addend;
+  const Expr part = sum - product;
+  const Expr from_product = product - (sum - part);
+  const Expr error = from_product + (addend - part);
+  const Expr bits = AsInteger(sum);
+  const Expr toward_zero = bits + ((bits ^ AsInteger(error)) >> 63);
+  const Expr odd = AsFloat(toward_zero | 1);
+  return ConvertReal(PrimitiveType::kF64, type,
+                     Select(Abs(error) > 0, odd, sum));
+}
+
+// Whether the result is always one of the type's own values.
+bool NeedsNoRounding(HloOpcode opcode, PrimitiveType type) {
+  return BitWidth(type) >= 16 &&
+         (opcode == kAbs || opcode == kNegate || opcode == kMaximum ||
+          opcode == kMinimum || opcode == kClamp);
+}
+
+// Asks the HLO and not the value, which may be constant in just one of the
+// places where fusion has copied an instruction to. All must give the same
+// bits.
+bool IsSplatConstant(const HloInstruction* x) {
+  while (x->opcode() == kBroadcast || x->opcode() == kReshape)
+    x = x->operand(0);
+  return x->opcode() == kConstant;
 }
 
 std::optional<Expr> ApplyToFloats(HloOpcode opcode, PrimitiveType type,
                                   std::span<const Expr> operands) {
   const Expr& x = operands.front();
   const Expr& y = operands.back();
-  // For steps, where excess precision would make a large difference.
-  const auto exact = [&](const Expr& value) {
-    return RoundToType(type, value);
-  };
   switch (opcode) {
     case kAbs:
       return Abs(x);
     case kAdd:
-      return AllowFusion(x + y);
+      return x + y;
     case kCeil:
-      return Ceil(exact(x));
+      return Ceil(x);
     case kClamp:
       return Minimum(Maximum(x, operands[1]), y);
     case kDivide:
@@ -142,7 +180,9 @@ std::optional<Expr> ApplyToFloats(HloOpcode opcode, PrimitiveType type,
     case kErf:
       return Erf(x);
     case kFloor:
-      return Floor(exact(x));
+      return Floor(x);
+    case kFma:
+      return FmaOfType(type, x, operands[1], y);
     case kImag:
       return x.Like(0);
     case kMaximum:
@@ -150,21 +190,19 @@ std::optional<Expr> ApplyToFloats(HloOpcode opcode, PrimitiveType type,
     case kMinimum:
       return Minimum(x, y);
     case kMultiply:
-      return AllowFusion(x * y);
+      return x * y;
     case kReal:
       return x;
     case kRemainder:
-      return Remainder(exact(x), exact(y));
+      return Remainder(x, y);
     case kRoundNearestAfz:
-      return RoundAwayFromZero(exact(x));
+      return RoundAwayFromZero(x);
     case kRoundNearestEven:
-      return RoundToEven(exact(x));
-    case kSign: {
-      const Expr value = exact(x);
-      return Select(Abs(value) > 0, CopySign(1, value), value);
-    }
+      return RoundToEven(x);
+    case kSign:
+      return Select(Abs(x) > 0, CopySign(1, x), x);
     case kSubtract:
-      return AllowFusion(x - y);
+      return x - y;
     default:
       return ApplyFunction(opcode, x, y);
   }
@@ -276,7 +314,7 @@ std::optional<Expr> ApplyToReal(const HloInstruction& instruction,
     if (!result) return std::nullopt;
     return WrapToWidth(result->Signed(IsSignedInteger(type)), BitWidth(type));
   }
-  if (opcode == kIsFinite) return IsFinite(RoundToType(type, x));
+  if (opcode == kIsFinite) return IsFinite(x);
   if (opcode == kReducePrecision) {
     return ReducePrecision(type, x, instruction.Get(attr::kExponentBits),
                            instruction.Get(attr::kMantissaBits));
@@ -287,8 +325,11 @@ std::optional<Expr> ApplyToReal(const HloInstruction& instruction,
         type, instruction.element_type(), x, operands[1],
         BitWidth(instruction.operand(1)->element_type()));
   }
-  const std::optional<Expr> result = ApplyToFloats(opcode, type, operands);
-  if (!result || BitWidth(type) >= 16) return result;
+  std::optional<Expr> result;
+  if (opcode == kPower && IsSplatConstant(instruction.operand(1)))
+    result = PowOfConstantExponent(x, operands[1]);
+  if (!result) result = ApplyToFloats(opcode, type, operands);
+  if (!result || NeedsNoRounding(opcode, type)) return result;
   return RoundToType(type, *result);
 }
 

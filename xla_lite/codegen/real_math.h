@@ -2,6 +2,7 @@
 #define XLA_LITE_CODEGEN_REAL_MATH_H_
 
 #include <limits>
+#include <optional>
 
 #include "xla_lite/codegen/expr.h"
 
@@ -43,13 +44,20 @@ Expr Remainder(const Expr& x, const Expr& y);  // As fmod.
 Expr RoundAwayFromZero(const Expr& x);
 Expr Minimum(const Expr& a, const Expr& b);
 Expr Maximum(const Expr& a, const Expr& b);
+// What rounding lost of `addend` in sum = total + addend, or -0 if that is not
+// finite. It is exact if |total| >= |addend|.
+Expr LostInSum(const Expr& sum, const Expr& total, const Expr& addend);
 
 // exponential.cc
 Expr Exp(const Expr& x);
+Expr Exp2(const Expr& x);
 Expr Expm1(const Expr& x);
 Expr Log(const Expr& x);
+Expr Log2(const Expr& x);
 Expr Log1p(const Expr& x);
 Expr Pow(const Expr& x, const Expr& y);
+// Quicker forms for a few constants. Their last bits may differ from Pow's.
+std::optional<Expr> PowOfConstantExponent(const Expr& x, const Expr& exponent);
 Expr Logistic(const Expr& x);
 Expr Erf(const Expr& x);
 Expr Sinh(const Expr& x);

@@ -36,10 +36,16 @@ xla_lite_library(
         "//xla_lite/ir",
         "//xla_lite/runtime:custom_call",
         "//xla_lite/runtime:host",
+        "//xla_lite/runtime:rng_sequence",
         "//xla_lite/runtime:signature",
         "//xla_lite/semantics:conventions",
+        "//xla_lite/semantics:definition",
+        "//xla_lite/semantics:dot_algorithm",
+        "//xla_lite/semantics:dot_general",
+        "//xla_lite/semantics:lone_collectives",
         "//xla_lite/semantics:supported",
         "//xla_lite/semantics/library_calls",
+        "//xla_lite/support:float_mode",
         "//xla_lite/support:limits",
     ],
 )
@@ -58,10 +64,12 @@ xla_lite_library(
         "//xla_lite/ir",
         "//xla_lite/runtime:custom_call",
         "//xla_lite/runtime:executable",
+        "//xla_lite/runtime:rng_sequence",
         "//xla_lite/runtime:signature",
+        "//xla_lite/semantics:rng_counter",
         "//xla_lite/semantics:supported",
+        "//xla_lite/support:guarded",
         "//xla_lite/support:memory_capacity",
-        "//xla_lite/support:out_of_memory",
     ],
 )
 
@@ -72,6 +80,7 @@ xla_lite_library(
     visibility = ["//visibility:public"],
     deps = [
         "//third_party:absl",
+        "//xla_lite/ir",
         "//xla_lite/ir:literal",
     ],
 )

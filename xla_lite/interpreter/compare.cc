@@ -5,12 +5,15 @@
 #include <complex>
 #include <cstdint>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "xla_lite/ir/computation.h"
 #include "xla_lite/ir/dimensions.h"
+#include "xla_lite/ir/float_format.h"
 #include "xla_lite/ir/status_macros.h"
 
 namespace xla_lite {
@@ -55,16 +58,42 @@ double Magnitude(std::complex<double> value) {
   return std::max(size(value.real()), size(value.imag()));
 }
 
-double MedianMagnitude(const Literal& array) {
+std::vector<double> NonZeroMagnitudes(const Literal& array) {
   std::vector<double> sizes;
   for (int64_t i = 0, count = array.shape().ElementCount(); i < count; ++i) {
     const double size = Magnitude(array.GetComplex(i));
     if (size > 0) sizes.push_back(size);
   }
+  return sizes;
+}
+
+double Median(std::vector<double> sizes) {
   if (sizes.empty()) return 0;
   const auto middle = sizes.begin() + (std::ssize(sizes) - 1) / 2;
   std::nth_element(sizes.begin(), middle, sizes.end());
   return *middle;
+}
+
+double Scale(const Literal& expected, const Literal& actual) {
+  std::vector<double> sizes = NonZeroMagnitudes(expected);
+  std::ranges::sort(sizes);
+  sizes.erase(std::unique(sizes.begin(), sizes.end()), sizes.end());
+  double scale = Median(std::move(sizes));
+  for (int64_t i = 0, count = expected.shape().ElementCount(); i < count; ++i) {
+    const std::complex<double> value = expected.GetComplex(i);
+    if (value != actual.GetComplex(i))
+      scale = std::max(scale, Magnitude(value));
+  }
+  return scale;
+}
+
+double ProgramRelativeBound(PrimitiveType type, PrimitiveType computed_in) {
+  const double own = DefaultRelativeBound(type);
+  const double narrowest = DefaultRelativeBound(computed_in);
+  if (own == 0) return 0;
+  return std::max(own, narrowest > 0
+                           ? narrowest
+                           : DefaultRelativeBound(PrimitiveType::kBF16));
 }
 
 bool Near(double expected, double actual, double bound, bool signed_zeros) {
@@ -88,10 +117,15 @@ absl::Status CompareArrays(const Literal& expected, const Literal& actual,
   const Shape& shape = expected.shape();
   const PrimitiveType type = shape.element_type();
   const bool inexact = IsFloat(type) || IsComplex(type);
-  const double rel = bounds.rel.value_or(DefaultRelativeBound(type));
+  const double rel = bounds.rel.value_or(
+      bounds.computed_in ? ProgramRelativeBound(type, *bounds.computed_in)
+                         : DefaultRelativeBound(type));
   double abs = bounds.abs.value_or(0);
   if (inexact && !bounds.abs.has_value()) {
-    abs = std::max(rel * MedianMagnitude(expected), UnderflowBound(type));
+    const double scale = bounds.computed_in
+                             ? Scale(expected, actual)
+                             : Median(NonZeroMagnitudes(expected));
+    abs = std::max(rel * scale, UnderflowBound(type));
   }
   const auto matches = [&](int64_t i) {
     if (!inexact) return expected.GetBits(i) == actual.GetBits(i);
@@ -142,6 +176,40 @@ absl::Status CompareLiterals(const Literal& expected, const Literal& actual,
                                      bounds, indices[i]));
   }
   return absl::OkStatus();
+}
+
+double LargestRelativeError(const Literal& expected, const Literal& actual) {
+  if (expected == actual) return 0;
+  const auto distance = [](double e, double a) {
+    if (Near(e, a, 0, false)) return 0.0;
+    return std::isfinite(e - a) ? std::abs(e - a) : HUGE_VAL;
+  };
+  double largest = 0;
+  for (int64_t i = 0, count = expected.shape().ElementCount(); i < count; ++i) {
+    const std::complex<double> e = expected.GetComplex(i);
+    const std::complex<double> a = actual.GetComplex(i);
+    largest = std::max(
+        {largest, distance(e.real(), a.real()), distance(e.imag(), a.imag())});
+  }
+  return largest == 0 ? 0 : largest / Scale(expected, actual);
+}
+
+PrimitiveType NarrowestRoundedType(const HloModule& module) {
+  PrimitiveType narrowest = PrimitiveType::kF64;
+  for (const HloComputation* computation : module.Computations()) {
+    for (const HloInstruction* instruction : computation->Instructions()) {
+      const HloOpcode opcode = instruction->opcode();
+      if (!instruction->shape().IsArray() || opcode == HloOpcode::kSelect ||
+          !(IsElementwise(opcode) || opcode == HloOpcode::kDot ||
+            opcode == HloOpcode::kConvolution || opcode == HloOpcode::kFft))
+        continue;
+      const PrimitiveType type = ComponentType(instruction->element_type());
+      if (IsFloat(type) && FloatFormatOf(type).mantissa_bits <
+                               FloatFormatOf(narrowest).mantissa_bits)
+        narrowest = type;
+    }
+  }
+  return narrowest;
 }
 
 }  // namespace xla_lite

@@ -5,6 +5,7 @@
 
 #include "absl/status/status.h"
 #include "xla_lite/ir/literal.h"
+#include "xla_lite/ir/module.h"
 
 namespace xla_lite {
 
@@ -21,6 +22,11 @@ struct ErrorBounds {
   std::optional<double> rel;
   // Whether -0 differs from +0.
   bool signed_zeros = false;
+  // If set, the defaults suit the results of a whole program, whose errors come
+  // from many roundings, to types as narrow as this one. `rel` is then at least
+  // that of this type or of bf16, whichever is wider, and `abs` is `rel` times
+  // the array's scale: see LargestRelativeError.
+  std::optional<PrimitiveType> computed_in;
 
   // Equal values, with zeros of equal sign.
   static ErrorBounds Exact() { return {0.0, 0.0, true}; }
@@ -38,6 +44,16 @@ struct ErrorBounds {
 //     [1,0]: expected -3, got nan
 absl::Status CompareLiterals(const Literal& expected, const Literal& actual,
                              const ErrorBounds& bounds = {});
+
+// The largest error in two arrays of one floating-point or complex shape, over
+// the expected array's scale. That is its largest magnitude among the elements
+// that differ at all, or the median of its distinct magnitudes if that is more.
+// So a mask such as -1e30 hides no errors beside it.
+double LargestRelativeError(const Literal& expected, const Literal& actual);
+
+// The floating-point type with the fewest digits that the module rounds a value
+// to, or f64.
+PrimitiveType NarrowestRoundedType(const HloModule& module);
 
 }  // namespace xla_lite
 

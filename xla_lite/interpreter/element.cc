@@ -104,7 +104,7 @@ Element ElementType::Convert(const ElementType& from, Element element) const {
 
 int64_t ElementType::OrderKey(Element element) const {
   if (kind_ == Kind::kSigned) return ToInteger(element);
-  if (kind_ != Kind::kFloat || type_ == PrimitiveType::kF8E8M0FNU) {
+  if (kind_ != Kind::kFloat || !FloatFormatOf(type_).has_sign) {
     return static_cast<int64_t>(element.bits ^ uint64_t{1} << 63);
   }
   const uint64_t sign = uint64_t{1} << (bit_width_ - 1);

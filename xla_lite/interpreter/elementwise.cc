@@ -6,6 +6,7 @@
 #include <compare>
 #include <complex>
 #include <cstdint>
+#include <numbers>
 #include <optional>
 
 #include "xla_lite/interpreter/element.h"
@@ -136,8 +137,6 @@ std::optional<T> CommonArithmetic(HloOpcode opcode, T a, T b) {
       return std::exp(a);
     case kLog:
       return std::log(a);
-    case kLogistic:
-      return 1.0 / (1.0 + std::exp(-a));
     case kSine:
       return std::sin(a);
     case kCosine:
@@ -195,6 +194,12 @@ std::optional<double> FloatArithmetic(HloOpcode opcode, double a, double b) {
       return std::nearbyint(a);
     case kCbrt:
       return std::cbrt(a);
+    case kExp2:
+      return std::exp2(a);
+    case kLog2:
+      return std::log2(a);
+    case kLogistic:
+      return 1 / (1 + std::exp(-a));
     case kExponentialMinusOne:
       return std::expm1(a);
     case kLogPlusOne:
@@ -228,8 +233,28 @@ Complex ComplexLog1p(Complex z) {
 
 Complex ComplexPower(Complex a, Complex b) {
   if (b == 0.0 || a == 1.0) return 1;
+  if (b == 1.0) return a;
   if (a == 0.0 && b.imag() == 0 && b.real() > 0) return 0;
   return std::exp(Multiply(b, std::log(a)));
+}
+
+// The magnitude of a finite number may overflow, or be subnormal.
+Complex ComplexSign(Complex z) {
+  if (z == 0.0) return z;
+  const double larger = std::max(std::abs(z.real()), std::abs(z.imag()));
+  z *= larger > 0x1p500 ? 0x1p-200 : larger < 0x1p-500 ? 0x1p200 : 1;
+  return z / std::abs(z);
+}
+
+// Beside a pole 1 + exp(-z) cancels, but 1 + cos y = 2 cos^2(y / 2) does not.
+Complex ComplexLogistic(Complex z) {
+  const double x = -z.real();
+  const double y = -z.imag();
+  if (!(std::abs(x) < 1)) return 1.0 / (1.0 + std::exp(-z));
+  const double half_cosine = std::cos(y / 2);
+  return 1.0 /
+         Complex(std::expm1(x) * std::cos(y) + 2 * half_cosine * half_cosine,
+                 std::exp(x) * std::sin(y));
 }
 
 std::optional<Complex> ComplexArithmetic(HloOpcode opcode, Complex a,
@@ -247,7 +272,13 @@ std::optional<Complex> ComplexArithmetic(HloOpcode opcode, Complex a,
     case kMinimum:
       return std::is_lteq(Order(a, b)) ? a : b;
     case kSign:
-      return a == 0.0 ? a : a / std::abs(a);
+      return ComplexSign(a);
+    case kExp2:
+      return std::exp(a * std::numbers::ln2);
+    case kLog2:
+      return std::log(a) * std::numbers::log2e;
+    case kLogistic:
+      return ComplexLogistic(a);
     case kCbrt: {
       const double angle = std::arg(a) / 3;
       return std::cbrt(std::abs(a)) * Complex(std::cos(angle), std::sin(angle));
@@ -259,6 +290,20 @@ std::optional<Complex> ComplexArithmetic(HloOpcode opcode, Complex a,
     default:
       return CommonArithmetic(opcode, a, b);
   }
+}
+
+// a * b + c for a type narrower than f64, whose products a double holds. An
+// inexact sum is rounded to the odd neighbour, which then rounds to that type
+// as the exact sum would.
+double NarrowFma(double a, double b, double c) {
+  const double product = a * b;
+  const double sum = product + c;
+  const double part = sum - product;
+  const double error = (product - (sum - part)) + (c - part);
+  if (!std::isfinite(sum) || error == 0 ||
+      (std::bit_cast<uint64_t>(sum) & 1) != 0)
+    return sum;
+  return std::nextafter(sum, std::copysign(HUGE_VAL, error));
 }
 
 Element ReducePrecision(const ElementType& type, Element element,
@@ -318,6 +363,7 @@ bool ElementOperation::Supports(const HloInstruction& instruction) {
     case kSelect:
       return true;
     case kComplex:
+    case kFma:
     case kIsFinite:
     case kReducePrecision:
       return IsFloat(type);
@@ -362,6 +408,13 @@ Element ElementOperation::operator()(const Operands& operands) const {
       return Arithmetic(kMinimum, Arithmetic(kMaximum, a, b), c);
     case kCompare:
       return {Compare(a, b)};
+    case kFma: {
+      const double x = type.ToDouble(a);
+      const double y = type.ToDouble(b);
+      const double z = type.ToDouble(c);
+      return type.FromDouble(type.bit_width() == 64 ? std::fma(x, y, z)
+                                                    : NarrowFma(x, y, z));
+    }
     case kIsFinite:
       return {std::isfinite(type.ToDouble(a))};
     case kComplex:
@@ -402,7 +455,11 @@ bool ElementOperation::Compare(Element a, Element b) const {
     order = Order(type.ToComplex(a), type.ToComplex(b));
   } else if (type.kind() == Kind::kFloat &&
              comparison_ != ComparisonType::kTotalOrder) {
-    order = type.ToDouble(a) <=> operands_[1].ToDouble(b);
+    const double x = type.ToDouble(a);
+    const double y = operands_[1].ToDouble(b);
+    const bool by_nan =
+        comparison_ == ComparisonType::kWeakOrder && std::isunordered(x, y);
+    order = by_nan ? std::isnan(x) <=> std::isnan(y) : x <=> y;
   } else {
     order = type.OrderKey(a) <=> type.OrderKey(b);
   }

@@ -21,7 +21,11 @@
 #include "xla_lite/ir/diagnostics.h"
 #include "xla_lite/ir/dimensions.h"
 #include "xla_lite/ir/status_macros.h"
+#include "xla_lite/semantics/conventions.h"
+#include "xla_lite/semantics/dot_algorithm.h"
+#include "xla_lite/semantics/dot_general.h"
 #include "xla_lite/semantics/library_calls/library_calls.h"
+#include "xla_lite/semantics/lone_collectives.h"
 #include "xla_lite/support/limits.h"
 
 namespace xla_lite {
@@ -151,7 +155,9 @@ struct Evaluator::Plan {
 };
 
 Evaluator::Evaluator(const InterpreterOptions& options)
-    : steps_left_(options.step_budget), custom_calls_(options.custom_calls) {}
+    : steps_left_(options.step_budget),
+      custom_calls_(options.custom_calls),
+      rng_counter_(options.rng_counter) {}
 
 Evaluator::~Evaluator() = default;
 
@@ -259,11 +265,11 @@ absl::StatusOr<Literal> Evaluator::AsyncStart(const HloInstruction& op,
   return Literal::Tuple(std::move(state));
 }
 
-absl::StatusOr<Literal> Evaluator::CallLibrary(const HloInstruction& op,
-                                               Values in) {
-  std::unique_ptr<HloModule>& definition = library_calls_[&op];
+absl::StatusOr<Literal> Evaluator::RunDefinition(const HloInstruction& op,
+                                                 Definition build, Values in) {
+  std::unique_ptr<HloModule>& definition = definitions_[&op];
   if (definition == nullptr) {
-    XL_ASSIGN_OR_RETURN(definition, LibraryCallAsModule(op));
+    XL_ASSIGN_OR_RETURN(definition, DefinitionAsModule(op, build));
   }
   return Call(*definition->entry(), std::move(in));
 }
@@ -308,7 +314,8 @@ absl::StatusOr<Literal> Evaluator::Dispatch(const HloInstruction& op,
       return in[0].tuple_elements()[1];
     case kCustomCall:
       if (IsPlacementAnnotation(op)) return std::move(in[0]);
-      if (IsLibraryCall(op)) return CallLibrary(op, std::move(in));
+      if (IsLibraryCall(op))
+        return RunDefinition(op, BuildLibraryCall, std::move(in));
       return CallUserTarget(op, in, *custom_calls_);
 
     // These do nothing on one device.
@@ -354,6 +361,8 @@ absl::StatusOr<Literal> Evaluator::Dispatch(const HloInstruction& op,
       return in[0].Reinterpret(op.shape());
     case kReverse:
       return EvaluateReverse(op, in);
+    case kShuffle:
+      return EvaluateShuffle(op, in);
     case kSlice:
       return EvaluateSlice(op, in);
     case kTranspose:
@@ -383,9 +392,13 @@ absl::StatusOr<Literal> Evaluator::Dispatch(const HloInstruction& op,
     case kCholesky:
       return EvaluateCholesky(op, in);
     case kConvolution:
-      return EvaluateConvolution(op, in);
     case kDot:
-      return EvaluateDot(op, in);
+      if (HasDotAlgorithm(op))
+        return RunDefinition(op, BuildDotAlgorithm, std::move(in));
+      return op.opcode() == kDot ? EvaluateDot(op, in)
+                                 : EvaluateConvolution(op, in);
+    case kDotGeneral:
+      return RunDefinition(op, BuildDotGeneral, std::move(in));
     case kFft:
       return EvaluateFft(op, in);
     case kRaggedDot:
@@ -405,6 +418,8 @@ absl::StatusOr<Literal> Evaluator::Dispatch(const HloInstruction& op,
           {AdvanceRngCounter(op.Get(attr::kDelta)), 0});
 
     default:
+      if (IsCollective(op.opcode()))
+        return RunDefinition(op, BuildLoneCollective, std::move(in));
       return EvaluateElementwise(op, in);
   }
 }

@@ -12,7 +12,8 @@
 #include "xla_lite/interpreter/interpreter.h"
 #include "xla_lite/ir/literal.h"
 #include "xla_lite/ir/module.h"
-#include "xla_lite/semantics/conventions.h"
+#include "xla_lite/semantics/definition.h"
+#include "xla_lite/support/float_mode.h"
 
 namespace xla_lite {
 
@@ -41,17 +42,19 @@ class Evaluator {
   absl::StatusOr<Literal> While(const HloInstruction& op, Literal state);
   absl::StatusOr<Literal> AsyncStart(const HloInstruction& op,
                                      std::vector<Literal> in);
-  absl::StatusOr<Literal> CallLibrary(const HloInstruction& op,
-                                      std::vector<Literal> in);
+  absl::StatusOr<Literal> RunDefinition(const HloInstruction& op,
+                                        Definition build,
+                                        std::vector<Literal> in);
   absl::Status Spend(const HloInstruction& op, double steps);
   uint64_t AdvanceRngCounter(uint64_t delta);
 
+  const DefaultFloatMode float_mode_;
   std::optional<int64_t> steps_left_;
   const CustomCallTargets* custom_calls_;
-  uint64_t rng_counter_ = kInitialRngCounter;
+  uint64_t rng_counter_;
   int depth_ = 0;
   std::map<const HloComputation*, std::unique_ptr<Plan>> plans_;
-  std::map<const HloInstruction*, std::unique_ptr<HloModule>> library_calls_;
+  std::map<const HloInstruction*, std::unique_ptr<HloModule>> definitions_;
 };
 
 }  // namespace xla_lite

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -12,10 +13,12 @@
 #include "xla_lite/interpreter/interpreter.h"
 #include "xla_lite/interpreter/peak_memory.h"
 #include "xla_lite/ir/status_macros.h"
+#include "xla_lite/runtime/rng_sequence.h"
 #include "xla_lite/runtime/signature.h"
+#include "xla_lite/semantics/rng_counter.h"
 #include "xla_lite/semantics/supported.h"
+#include "xla_lite/support/guarded.h"
 #include "xla_lite/support/memory_capacity.h"
-#include "xla_lite/support/out_of_memory.h"
 
 namespace xla_lite {
 
@@ -49,9 +52,11 @@ class InterpreterExecutable final : public Executable {
       }
       values.push_back(Literal::FromLeaves(shape, leaves));
     }
-    XL_ASSIGN_OR_RETURN(const Literal value, CatchOutOfMemory([&] {
-                          return Interpret(*module_, values,
-                                           {.custom_calls = &custom_calls_});
+    InterpreterOptions options = {.custom_calls = &custom_calls_};
+    if (RngCounterParameter(*module_) != nullptr)
+      options.rng_counter = values.back().GetBits(0);
+    XL_ASSIGN_OR_RETURN(const Literal value, Guarded([&] {
+                          return Interpret(*module_, values, options);
                         }));
     auto result = results.begin();
     for (const Literal& leaf : value.Leaves()) {
@@ -70,12 +75,16 @@ class InterpreterExecutable final : public Executable {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Executable>> CompileForInterpreter(
-    std::unique_ptr<HloModule> module, const CustomCallTargets& custom_calls) {
+    std::unique_ptr<HloModule> module, const CustomCallTargets& custom_calls,
+    std::optional<uint64_t> rng_seed) {
   XL_RETURN_IF_ERROR(CheckSupported(*module->entry(), custom_calls));
   const int64_t peak_bytes = EstimatePeakBytes(*module);
   XL_RETURN_IF_ERROR(CheckFitsInMemory("the interpreter", {peak_bytes}));
-  return std::make_unique<InterpreterExecutable>(std::move(module),
-                                                 custom_calls, peak_bytes);
+  const bool draws = AddRngCounterParameter(*module);
+  auto executable = std::make_unique<InterpreterExecutable>(
+      std::move(module), custom_calls, peak_bytes);
+  if (draws) return WithRngCounter(std::move(executable), rng_seed);
+  return executable;
 }
 
 }  // namespace xla_lite

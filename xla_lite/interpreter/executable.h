@@ -1,7 +1,9 @@
 #ifndef XLA_LITE_INTERPRETER_EXECUTABLE_H_
 #define XLA_LITE_INTERPRETER_EXECUTABLE_H_
 
+#include <cstdint>
 #include <memory>
+#include <optional>
 
 #include "absl/status/statusor.h"
 #include "xla_lite/ir/module.h"
@@ -14,7 +16,8 @@ namespace xla_lite {
 // Fails as CheckSupported does.
 absl::StatusOr<std::unique_ptr<Executable>> CompileForInterpreter(
     std::unique_ptr<HloModule> module,
-    const CustomCallTargets& custom_calls = {});
+    const CustomCallTargets& custom_calls = {},
+    std::optional<uint64_t> rng_seed = 0);
 
 }  // namespace xla_lite
 

@@ -2,12 +2,14 @@
 // computation on them.
 
 #include <algorithm>
+#include <complex>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <utility>
 #include <vector>
 
+#include "absl/container/inlined_vector.h"
 #include "absl/status/statusor.h"
 #include "xla_lite/interpreter/arrays.h"
 #include "xla_lite/interpreter/element.h"
@@ -17,6 +19,7 @@
 #include "xla_lite/interpreter/scalar_function.h"
 #include "xla_lite/ir/dimensions.h"
 #include "xla_lite/ir/status_macros.h"
+#include "xla_lite/semantics/conventions.h"
 
 namespace xla_lite {
 
@@ -31,41 +34,49 @@ absl::StatusOr<Values> ZeroLeaves(const Shape& shape) {
   return leaves;
 }
 
-// Whether `reducer` is `a + b` on floats that may be summed at a higher
-// precision.
-bool IsFloatSum(const HloComputation& reducer) {
-  const HloInstruction& root = *reducer.root();
-  return root.opcode() == HloOpcode::kAdd && IsFloat(root.element_type()) &&
-         BitWidth(root.element_type()) >= 16 &&
-         reducer.instruction_count() == 3 && root.operand(0) != root.operand(1);
+// Whether a sum of this type may be kept at a higher precision.
+bool SumsWidely(const Literal& array) {
+  const PrimitiveType type = array.shape().element_type();
+  return IsComplex(type) || (IsFloat(type) && BitWidth(type) >= 16);
 }
 
 // The accumulators of a reduce or a reduce-window, whose operands are the
-// inputs and then their initial values. A sum of floats is kept as a double, so
-// that a long one is still a good reference.
+// inputs and then their initial values. Sums of floats are kept as long
+// doubles, so that a long one is still a good reference.
 class Fold {
  public:
   Fold(const HloInstruction& op, const Values& in, Values& results,
        Evaluator& evaluator)
       : reducer_(*op.callee(), evaluator),
-        is_sum_(IsFloatSum(*op.callee())),
+        is_sum_(IsSum(*op.callee())),
         count_(std::ssize(results)),
         operands_(in.begin(), in.end()),
         results_(results.begin(), results.end()),
-        state_(count_) {}
+        state_(count_),
+        sums_(count_) {
+    for (int64_t k = 0; k < count_; ++k) {
+      is_wide_.push_back(is_sum_ && SumsWidely(in[k]) &&
+                         SumsWidely(in[count_ + k]));
+      all_wide_ &= is_wide_.back();
+    }
+  }
+
+  bool is_sum() const { return is_sum_; }
 
   void Reset() {
-    for (int64_t k = 0; k < count_; ++k)
+    for (int64_t k = 0; k < count_; ++k) {
       state_[k] = operands_[count_ + k].Get(0);
-    if (is_sum_) sum_ = StateType(0).ToDouble(state_[0]);
+      if (is_wide_[k]) sums_[k] = Widen(StateType(k), state_[k]);
+    }
   }
 
   // Folds in the inputs' elements at one position.
   void Add(int64_t i) {
-    if (is_sum_) {
-      sum_ += operands_[0].type().ToDouble(operands_[0].Get(i));
-      return;
+    for (int64_t k = 0; k < count_; ++k) {
+      if (is_wide_[k])
+        sums_[k] += Widen(operands_[k].type(), operands_[k].Get(i));
     }
+    if (all_wide_) return;
     for (int64_t k = 0; k < count_; ++k) {
       reducer_.SetArgument(k, StateType(k), state_[k]);
       reducer_.SetArgument(count_ + k, operands_[k].type(),
@@ -81,8 +92,8 @@ class Fold {
   }
 
   void Store(int64_t o) {
-    if (is_sum_) state_[0] = StateType(0).FromDouble(sum_);
     for (int64_t k = 0; k < count_; ++k) {
+      if (is_wide_[k]) state_[k] = Narrow(StateType(k), Complex(sums_[k]));
       results_[k].Set(o, results_[k].type().Convert(StateType(k), state_[k]));
     }
   }
@@ -90,6 +101,14 @@ class Fold {
   const absl::Status& status() const { return reducer_.status(); }
 
  private:
+  static Complex Widen(const ElementType& type, Element x) {
+    return IsComplex(type.type()) ? type.ToComplex(x) : type.ToDouble(x);
+  }
+  static Element Narrow(const ElementType& type, Complex z) {
+    return IsComplex(type.type()) ? type.FromComplex(z)
+                                  : type.FromDouble(z.real());
+  }
+
   const ElementType& StateType(int64_t k) const {
     return operands_[count_ + k].type();
   }
@@ -100,7 +119,9 @@ class Fold {
   std::vector<ElementReader> operands_;
   std::vector<ElementWriter> results_;
   std::vector<Element> state_;
-  double sum_ = 0;
+  std::vector<std::complex<long double>> sums_;
+  absl::InlinedVector<bool, 4> is_wide_;
+  bool all_wide_ = true;
 };
 
 // Calls `visit(start, step)` for each line of an array along `dimension`.
@@ -114,16 +135,16 @@ void ForEachLine(IntSpan sizes, int64_t dimension, Visit visit) {
       [&](int64_t start, int64_t) { visit(start, whole.strides[dimension]); });
 }
 
-// The dimension along which each window covers all elements up to its own, if
-// it covers nothing else.
-std::optional<int64_t> CumulativeDimension(const Window& window,
-                                           IntSpan sizes) {
+// The dimension along which each window covers all elements up to its own or,
+// if `reverse`, from its own on, and nothing else.
+std::optional<int64_t> CumulativeDimension(const Window& window, IntSpan sizes,
+                                           bool reverse) {
   std::optional<int64_t> found;
   for (int64_t d = 0; d < std::ssize(sizes); ++d) {
     if (window[d] == WindowDimension()) continue;
-    const WindowDimension prefix = {.size = sizes[d],
-                                    .padding_low = sizes[d] - 1};
-    if (found.has_value() || window[d] != prefix) return std::nullopt;
+    WindowDimension whole = {.size = sizes[d]};
+    (reverse ? whole.padding_high : whole.padding_low) = sizes[d] - 1;
+    if (found.has_value() || window[d] != whole) return std::nullopt;
     found = d;
   }
   return found;
@@ -201,14 +222,19 @@ absl::StatusOr<Literal> EvaluateReduceWindow(const HloInstruction& op,
   const Shape& shape = results[0].shape();
   const Window& window = op.Get(attr::kWindow);
   Fold fold(op, in, results, evaluator);
+  // Only a sum is the same from either end.
+  const bool reverse =
+      fold.is_sum() && CumulativeDimension(window, input_sizes, true);
   if (const std::optional<int64_t> d =
-          CumulativeDimension(window, input_sizes)) {
+          CumulativeDimension(window, input_sizes, reverse)) {
     // The same folds as below, in linear time: each continues the one before.
     ForEachLine(input_sizes, *d, [&](int64_t start, int64_t step) {
       fold.Reset();
       for (int64_t k = 0; k < input_sizes[*d]; ++k) {
-        fold.Add(start + k * step);
-        fold.Store(start + k * step);
+        const int64_t i =
+            start + (reverse ? input_sizes[*d] - 1 - k : k) * step;
+        fold.Add(i);
+        fold.Store(i);
       }
     });
   } else {

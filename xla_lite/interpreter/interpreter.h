@@ -10,6 +10,7 @@
 #include "xla_lite/ir/literal.h"
 #include "xla_lite/ir/module.h"
 #include "xla_lite/runtime/custom_call.h"
+#include "xla_lite/runtime/rng_sequence.h"
 
 namespace xla_lite {
 
@@ -29,6 +30,9 @@ struct InterpreterOptions {
   std::optional<int64_t> step_budget;
   // If set, custom calls may name these too.
   const CustomCallTargets* custom_calls = nullptr;
+  // Where the counter behind `rng` starts. The default is that of an
+  // executable's first run with the seed 0.
+  uint64_t rng_counter = kInitialRngCounter;
 };
 
 // These three fail before they run anything if the values do not have the count

@@ -53,7 +53,7 @@ TEST(SemanticsCases, ReportAWrongValueWithItsLine) {
 
 TEST(Interpreter, RefusesByNameBeforeRunning) {
   const std::pair<std::string_view, std::string_view> cases[] = {
-      {"f32[2] all-gather(f32[2] x), dimensions={0}", "cannot run all-gather"},
+      {"f32[4] all-gather(f32[2] x), dimensions={0}", "cannot run all-gather"},
       {"f32[2] custom-call(f32[2] x), custom_call_target=\"qr\"",
        "\"qr\" is unknown"},
       {"f32[4] custom-call(f32[2] x), "

@@ -201,6 +201,26 @@ absl::StatusOr<Literal> EvaluateReverse(const HloInstruction& op, Values& in) {
   return Extract(in[0], sizes, source);
 }
 
+absl::StatusOr<Literal> EvaluateShuffle(const HloInstruction& op, Values& in) {
+  XL_ASSIGN_OR_RETURN(Literal result, Literal::Zeros(op.shape()));
+  const IntList& sizes = op.shape().dimensions();
+  const IntList strides = RowMajorStrides(sizes);
+  const ElementReader reader(in[0]);
+  const ElementWriter writer(result);
+  IntList shifts(sizes.size());
+  auto shift = op.Get(attr::kShifts).begin();
+  for (const int64_t d : op.Get(attr::kDimensions))
+    shifts[d] = *shift++ % sizes[d] + sizes[d];
+  IntList index(sizes.size());
+  do {
+    int64_t source = 0;
+    for (size_t d = 0; d < sizes.size(); ++d)
+      source += (index[d] + shifts[d]) % sizes[d] * strides[d];
+    writer.Set(Position(index, strides), reader.Get(source));
+  } while (NextIndex(sizes, index));
+  return result;
+}
+
 absl::StatusOr<Literal> EvaluateSlice(const HloInstruction& op, Values& in) {
   const IntList& sizes = op.shape().dimensions();
   View source = View::Of(in[0].shape().dimensions());

@@ -30,6 +30,7 @@ absl::StatusOr<Literal> EvaluateGather(const HloInstruction& op, Values& in);
 absl::StatusOr<Literal> EvaluateIota(const HloInstruction& op);
 absl::StatusOr<Literal> EvaluatePad(const HloInstruction& op, Values& in);
 absl::StatusOr<Literal> EvaluateReverse(const HloInstruction& op, Values& in);
+absl::StatusOr<Literal> EvaluateShuffle(const HloInstruction& op, Values& in);
 absl::StatusOr<Literal> EvaluateSlice(const HloInstruction& op, Values& in);
 
 // higher_order.cc

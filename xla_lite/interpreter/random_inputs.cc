@@ -9,6 +9,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
+#include "xla_lite/ir/float_format.h"
 #include "xla_lite/ir/status_macros.h"
 
 namespace xla_lite {
@@ -62,11 +63,12 @@ double SpecialFloat(Generator& random) {
 void Fill(Literal& array, bool special_values, Generator& random) {
   const PrimitiveType type = array.shape().element_type();
   const double scale = FloatScale(array.shape());
+  const bool has_sign = !IsFloat(type) || FloatFormatOf(type).has_sign;
   const auto special = [&] { return special_values && random.Bits() % 4 == 0; };
   const auto real = [&] {
     if (special()) return SpecialFloat(random);
     const double value = random.Uniform() * scale;
-    return type == PrimitiveType::kF8E8M0FNU ? std::abs(value) : value;
+    return has_sign ? value : std::abs(value);
   };
   for (int64_t i = 0, count = array.shape().ElementCount(); i < count; ++i) {
     if (IsComplex(type)) {

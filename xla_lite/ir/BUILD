@@ -89,9 +89,11 @@ xla_lite_library(
     hdrs = ["printer.h"],
     visibility = ["//visibility:public"],
     deps = [
+        ":comparison_order",
         ":formats",
         ":ir",
         "//third_party:absl",
+        "//xla_lite/support:float_mode",
         "//xla_lite/support:limits",
     ],
 )
@@ -124,5 +126,16 @@ xla_lite_test(
     deps = [
         ":builder",
         "//verifier",
+    ],
+)
+
+xla_lite_library(
+    name = "comparison_order",
+    srcs = ["comparison_order.cc"],
+    hdrs = ["comparison_order.h"],
+    deps = [
+        ":ir",
+        ":literal",
+        "//third_party:absl",
     ],
 )

@@ -233,6 +233,7 @@ class ValueWriter {
   void Put(const OriginalValue& origin) {
     Put("{");
     OriginTree(origin);
+    if (origin.call_hierarchy) Write(",[", *origin.call_hierarchy, "]");
     Put("}");
   }
 
@@ -395,10 +396,30 @@ class ValueWriter {
 
   void Put(const SparsityConfig::Operand& operand) {
     Write("{sparsity=", operand.non_zero, "x", operand.block_size,
-          " dimension=", operand.dimension, " stride=", operand.stride, "}");
+          " dimension=", operand.dimension, " stride=", operand.stride);
+    if (operand.indices != 0) Write(" idx=", operand.indices);
+    Put("}");
   }
 
-  void Put(const SparsityConfig& config) {
+  void Put(const BlockScalingConfig::Operand& operand) {
+    Write("{scale_idx=", operand.scales);
+    if (operand.zero_points) Write(" zero_idx=", *operand.zero_points);
+    const auto put = [&](const char* key, const IntList& sizes) {
+      if (!sizes.empty()) Put(key);
+      Join(sizes, "x");
+    };
+    put(" strides=", operand.strides);
+    put(" steps=", operand.steps);
+    put(" block_sizes=", operand.block_sizes);
+    if (!operand.scale_subdimensions.empty())
+      Write(" scale_subdimensions=", operand.scale_subdimensions);
+    Put("}");
+  }
+
+  void Put(const SparsityConfig& config) { Sides(config); }
+  void Put(const BlockScalingConfig& config) { Sides(config); }
+
+  void Sides(const auto& config) {
     Put("{");
     if (config.lhs) Write("lhs=", *config.lhs);
     if (config.rhs) Write(config.lhs ? " rhs=" : "rhs=", *config.rhs);

@@ -14,6 +14,8 @@ constinit const AttributeKey<int64_t> kParameterNumber =
     DefineAttribute<int64_t>("parameter_number");
 constinit const AttributeKey<Literal> kLiteral =
     DefineAttribute<Literal>("literal");
+constinit const AttributeKey<Literal> kFirstElementOnly =
+    DefineAttribute<Literal>("first_element_only");
 constinit const AttributeKey<int64_t> kIndex =
     DefineAttribute<int64_t>("index");
 constinit const AttributeKey<IntList> kDimensions =
@@ -81,6 +83,10 @@ constinit const AttributeKey<bool> kIsStable =
 constinit const AttributeKey<int64_t> kK = DefineAttribute<int64_t>("k");
 constinit const AttributeKey<bool> kLargest =
     DefineAttribute<bool, true>("largest");
+constinit const AttributeKey<ShuffleMode> kShuffleMode =
+    DefineAttribute<ShuffleMode>("mode");
+constinit const AttributeKey<IntList> kShifts =
+    DefineAttribute<IntList>("shifts");
 constinit const AttributeKey<int64_t> kNumCarries =
     DefineAttribute<int64_t>("num_carries");
 constinit const AttributeKey<bool> kIsReverse =

@@ -18,13 +18,16 @@ class Literal;
 
 enum class ComparisonDirection : uint8_t { kEq, kNe, kGe, kGt, kLe, kLt };
 // kDefault is whichever of kFloat, kSigned and kUnsigned suits the operands.
+// In kWeakOrder the two zeros are equal, and so are all NaNs, which come last.
 enum class ComparisonType : uint8_t {
   kDefault,
   kFloat,
   kTotalOrder,
   kSigned,
-  kUnsigned
+  kUnsigned,
+  kWeakOrder
 };
+enum class ShuffleMode : uint8_t { kRotate };
 enum class FusionKind : uint8_t { kLoop, kInput, kOutput, kCustom };
 enum class FftType : uint8_t { kFft, kIfft, kRfft, kIrfft };
 enum class TransposeKind : uint8_t { kNoTranspose, kTranspose, kAdjoint };
@@ -101,8 +104,12 @@ namespace attr {
 // comment says otherwise.
 
 extern const AttributeKey<int64_t> kParameterNumber;
-// A constant's value. A constant without it was elided in the text: `{...}`.
+// A constant's value. A constant without it was elided in the text, `{...}`,
+// or has kFirstElementOnly.
 extern const AttributeKey<Literal> kLiteral;
+// What XLA makes of `f32[3] constant(1)`: {1, 0, 0}. The author more likely
+// meant three ones, so this is printed and written, but never computed with.
+extern const AttributeKey<Literal> kFirstElementOnly;
 extern const AttributeKey<int64_t> kIndex;
 extern const AttributeKey<IntList> kDimensions;
 extern const AttributeKey<int64_t> kIotaDimension;
@@ -152,6 +159,11 @@ extern const AttributeKey<bool> kIsStable;
 extern const AttributeKey<int64_t> kK;
 extern const AttributeKey<bool> kLargest;  // Default true.
 
+// shuffle: element i of dimension `dimensions[d]` is the operand's element
+// i + shifts[d], modulo the size.
+extern const AttributeKey<ShuffleMode> kShuffleMode;  // `mode`
+extern const AttributeKey<IntList> kShifts;
+
 // scan
 extern const AttributeKey<int64_t> kNumCarries;
 extern const AttributeKey<bool> kIsReverse;
@@ -184,7 +196,8 @@ extern const AttributeKey<int64_t> kDelta;
 extern const AttributeKey<std::string> kCustomCallTarget;
 extern const AttributeKey<bool> kCustomCallHasSideEffect;
 
-// Any instruction: settings that only a back end understands.
+// Any instruction, computation or module: settings that only a back end
+// understands.
 extern const AttributeKey<std::string> kBackendConfig;
 
 // Modules

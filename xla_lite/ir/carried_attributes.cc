@@ -43,6 +43,10 @@ constinit const AttributeKey<FrontendAttributes> kFrontendAttributes =
     DefineAttribute<FrontendAttributes>("frontend_attributes");
 constinit const AttributeKey<Statistics> kStatistics =
     DefineAttribute<Statistics>("statistics", /*is_provenance=*/true);
+constinit const AttributeKey<FrontendAttributes> kUnknownFields =
+    DefineAttribute<FrontendAttributes>("unknown_fields");
+constinit const AttributeKey<ComparisonOrder> kComparisonOrder =
+    DefineAttribute<ComparisonOrder>("order");
 constinit const AttributeKey<BoolList> kParameterReplication =
     DefineAttribute<BoolList>("parameter_replication");
 constinit const AttributeKey<int64_t> kInferredDimension =
@@ -63,6 +67,8 @@ constinit const AttributeKey<ConvolutionKind> kConvolutionKind =
     DefineAttribute<ConvolutionKind>("convolution_kind");
 constinit const AttributeKey<SparsityConfig> kSparsityConfig =
     DefineAttribute<SparsityConfig>("sparsity_config");
+constinit const AttributeKey<BlockScalingConfig> kBlockScalingConfig =
+    DefineAttribute<BlockScalingConfig>("block_scaling_config");
 constinit const AttributeKey<int64_t> kChannelId =
     DefineAttribute<int64_t>("channel_id");
 constinit const AttributeKey<ReplicaGroups> kReplicaGroups =

@@ -13,8 +13,8 @@
 namespace xla_lite {
 
 // The attributes that say where an instruction came from, how it is spread over
-// devices, or how another compiler should treat it. They are read, checked and
-// written back, but do not change what a single device computes.
+// devices, or how a compiler should treat it, and the rarer forms of products.
+// Most passes only copy them.
 //
 // Enumerators are numbered as in XLA's protos.
 
@@ -35,6 +35,8 @@ struct OpMetadata {
   std::string scheduling_name;
   int64_t stack_frame_id = 0;  // In the module's StackFrameTables.
   std::string payload;
+  float scheduler_cost_us = 0;
+  std::string scheduler_cost_source;
 
   bool operator==(const OpMetadata&) const = default;
 };
@@ -74,6 +76,8 @@ struct OriginalValue {
   std::string instruction;              // kArray
   ShapeIndex index;                     // kArray
   std::vector<OriginalValue> elements;  // kTuple
+  // At the top of the tree: the calls that the instruction was inlined from.
+  std::optional<std::string> call_hierarchy;
 
   bool operator==(const OriginalValue&) const;
 };
@@ -204,13 +208,16 @@ struct ResultAccuracy {
   bool operator==(const ResultAccuracy&) const = default;
 };
 
-// Structured sparsity of a convolution's operands.
+// Structured sparsity of the operands of a dot-general or a convolution. Of
+// each `block_size` elements of `dimension`, `stride` apart, `non_zero` are
+// stored.
 struct SparsityConfig {
   struct Operand {
     int64_t non_zero = 0;
     int64_t block_size = 0;
     int64_t dimension = 0;
     int64_t stride = 0;
+    int64_t indices = 0;  // The operand that says which ones: `idx`.
 
     bool operator==(const Operand&) const = default;
   };
@@ -219,6 +226,28 @@ struct SparsityConfig {
   std::optional<Operand> rhs;
 
   bool operator==(const SparsityConfig&) const = default;
+};
+
+// Blocks of the operands of a dot-general or a convolution stand for
+// (element - zero point) * scale, which further operands give per block.
+struct BlockScalingConfig {
+  struct Operand {
+    int64_t scales = 0;                  // `scale_idx`
+    std::optional<int64_t> zero_points;  // `zero_idx`
+    // These are empty, or have an entry per dimension. A block is made of runs
+    // of `step` elements that start `stride` apart; 0 means that it is one run.
+    IntList strides;
+    IntList steps;
+    IntList block_sizes;  // Without them, the scales' shape decides.
+    std::vector<IntList> scale_subdimensions;
+
+    bool operator==(const Operand&) const = default;
+  };
+
+  std::optional<Operand> lhs;
+  std::optional<Operand> rhs;
+
+  bool operator==(const BlockScalingConfig&) const = default;
 };
 
 // Says that part of an instruction's result overwrites part of an operand.
@@ -267,8 +296,11 @@ enum class DotAlgorithm : uint8_t {
   kTf32Tf32F32X3,
   kF32F32F32,
   kF64F64F64,
-  kBf16Bf16F32X9
+  kBf16Bf16F32X9,
+  kBf16Bf16Fp8X3,
+  kBf16Bf16Fp8X4
 };
+enum class ComparisonOrder : uint8_t { kPartial, kTotal, kWeak };
 enum class ConvolutionKind : uint8_t { kUnset, kFprop, kDgrad, kWgrad };
 enum class GroupMode : uint8_t {
   kCrossReplica,
@@ -295,6 +327,14 @@ extern const AttributeKey<Sharding> kSharding;
 extern const AttributeKey<FrontendAttributes>
     kFrontendAttributes;  // Modules too.
 extern const AttributeKey<Statistics> kStatistics;
+// The fields of its proto that xla_lite does not know, and that may change what
+// it means. A key is a field's number, or a path to one such as "15.1[0].8",
+// and its value is the field's wire format. It counts as a side effect, so that
+// no pass drops it, and the instruction does not run.
+extern const AttributeKey<FrontendAttributes> kUnknownFields;
+
+// compare: `order`, which only text and protos have. See comparison_order.h.
+extern const AttributeKey<ComparisonOrder> kComparisonOrder;
 
 // parameter: one flag for each leaf of its shape.
 extern const AttributeKey<BoolList> kParameterReplication;
@@ -312,6 +352,7 @@ extern const AttributeKey<IntList> kLhsRaggedDims;
 extern const AttributeKey<IntList> kRhsGroupDims;
 extern const AttributeKey<ConvolutionKind> kConvolutionKind;
 extern const AttributeKey<SparsityConfig> kSparsityConfig;
+extern const AttributeKey<BlockScalingConfig> kBlockScalingConfig;
 
 // Collectives, send and recv. Having no channel differs from channel 0.
 extern const AttributeKey<int64_t> kChannelId;

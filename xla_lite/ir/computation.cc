@@ -129,16 +129,28 @@ void HloComputation::RemoveInstruction(HloInstruction* instruction) {
   Detach(instruction);
 }
 
+namespace {
+
+// The one user of an operation in flight goes only if that operation can go
+// too.
+bool MustStay(const HloInstruction& unused) {
+  for (const HloInstruction* step = &unused;; step = step->operand(0)) {
+    if (step->IsRoot() || step->opcode() == HloOpcode::kParameter ||
+        step->HasControlDependencies() || step->HasSideEffect())
+      return true;
+    if (!Awaits(step->opcode()) || step->operand_count() == 0) return false;
+    if (!IsInFlight(step->operand(0)->opcode())) return true;
+  }
+}
+
+}  // namespace
+
 void HloComputation::RemoveIfUnused(HloInstruction* instruction) {
   std::vector<HloInstruction*> pending = {instruction};
   while (!pending.empty()) {
     HloInstruction* next = pending.back();
     pending.pop_back();
-    if (next->removed() || !next->uses().empty() || next == root_ ||
-        next->opcode() == HloOpcode::kParameter ||
-        next->HasControlDependencies() || next->HasSideEffect()) {
-      continue;
-    }
+    if (next->removed() || !next->uses().empty() || MustStay(*next)) continue;
     pending.insert(pending.end(), next->operands().begin(),
                    next->operands().end());
     RemoveInstruction(next);

@@ -39,7 +39,9 @@ uint64_t NanBits(const FloatFormat& f, uint64_t sign) {
 }
 
 // The exponent of the smallest normal number.
-int MinExponent(const FloatFormat& f) { return (f.has_sign ? 1 : 0) - f.bias; }
+int MinExponent(const FloatFormat& f) {
+  return (f.has_zero() ? 1 : 0) - f.bias;
+}
 
 }  // namespace
 
@@ -66,6 +68,8 @@ FloatFormat FloatFormatOf(PrimitiveType type) {
       return {5, 2, 15, Specials::kIeee, true};
     case kF8E5M2FNUZ:
       return {5, 2, 16, Specials::kNanIsNegativeZero, true};
+    case kF8E5M3FNU:
+      return {5, 3, 15, Specials::kNanIsAllOnes, false};
     case kF8E8M0FNU:
       return {8, 0, 127, Specials::kNanIsAllOnes, false};
     case kBF16:
@@ -110,7 +114,9 @@ uint64_t EncodeFloat(PrimitiveType type, double value) {
     return std::bit_cast<uint32_t>(static_cast<float>(value));
   const FloatFormat f = FloatFormatOf(type);
   const uint64_t sign = f.has_sign && std::signbit(value) ? SignBit(f) : 0;
-  if (std::isnan(value) || (!f.has_sign && value <= 0)) return NanBits(f, sign);
+  if (std::isnan(value) || (!f.has_sign && value < 0) ||
+      (!f.has_zero() && value == 0))
+    return NanBits(f, sign);
 
   uint64_t magnitude = 0;
   if (std::isinf(value)) {

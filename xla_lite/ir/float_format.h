@@ -20,7 +20,10 @@ struct FloatFormat {
   int mantissa_bits;  // Without the implicit leading one.
   int bias;
   Specials specials;
-  bool has_sign;  // Only f8e8m0fnu has none. It has no zero either.
+  bool has_sign;  // Without one, a negative number becomes NaN.
+
+  // f8e8m0fnu has only powers of two.
+  bool has_zero() const { return mantissa_bits > 0; }
 };
 
 // Requires IsFloat(type).

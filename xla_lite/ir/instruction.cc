@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "xla_lite/ir/carried_attributes.h"
 #include "xla_lite/ir/computation.h"
 
 namespace xla_lite {
@@ -126,7 +127,7 @@ bool HloInstruction::HasSideEffect() const {
 }
 
 bool HloInstruction::HasOwnSideEffect() const {
-  return xla_lite::HasSideEffect(opcode_) ||
+  return xla_lite::HasSideEffect(opcode_) || Has(attr::kUnknownFields) ||
          (opcode_ == HloOpcode::kCustomCall &&
           Get(attr::kCustomCallHasSideEffect));
 }

@@ -46,6 +46,7 @@ enum class HloOpcode : uint8_t {
   kCollectivePermute,
   kCollectivePermuteDone,
   kCollectivePermuteStart,
+  kCollectiveReduce,
   kCompare,
   kComplex,
   kConcatenate,
@@ -63,14 +64,17 @@ enum class HloOpcode : uint8_t {
   kDivide,
   kDomain,
   kDot,
+  kDotGeneral,
   kDynamicReshape,
   kDynamicSlice,
   kDynamicUpdateSlice,
   kErf,
+  kExp2,
   kExponential,
   kExponentialMinusOne,
   kFft,
   kFloor,
+  kFma,
   kFusion,
   kGather,
   kGetDimensionSize,
@@ -81,6 +85,7 @@ enum class HloOpcode : uint8_t {
   kIsFinite,
   kLog,
   kLogPlusOne,
+  kLog2,
   kLogistic,
   kMap,
   kMaximum,
@@ -127,6 +132,7 @@ enum class HloOpcode : uint8_t {
   kShiftLeft,
   kShiftRightArithmetic,
   kShiftRightLogical,
+  kShuffle,
   kSign,
   kSine,
   kSinh,
@@ -161,6 +167,12 @@ bool IsElementwise(HloOpcode opcode);
 bool IsCommutative(HloOpcode opcode);
 // Whether the operation itself always does more than compute its value.
 bool HasSideEffect(HloOpcode opcode);
+
+// Whether its value is an operation in flight, which exactly one user must
+// await or pass on.
+bool IsInFlight(HloOpcode opcode);
+// Whether its first operand is such a value.
+bool Awaits(HloOpcode opcode);
 
 }  // namespace xla_lite
 

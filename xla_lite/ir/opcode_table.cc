@@ -56,15 +56,24 @@ constexpr AttributeSpec kCollectiveBroadcastSpecs[] = {
     {attr::kChannelId, kOptional},
     {attr::kReplicaGroups, kAlwaysWritten},
     {attr::kHasDynamicRoot}};
+constexpr AttributeSpec kCollectiveReduceSpecs[] = {
+    {attr::kChannelId, kOptional},
+    {attr::kReplicaGroups, kAlwaysWritten},
+    {attr::kConstrainLayout},
+    {attr::kUseGlobalDeviceIds},
+    {attr::kHasDynamicRoot}};
 constexpr AttributeSpec kCompareSpecs[] = {{attr::kDirection, kRequired},
-                                           {attr::kComparisonType}};
+                                           {attr::kComparisonType},
+                                           {attr::kComparisonOrder, kOptional}};
 constexpr AttributeSpec kConvolutionSpecs[] = {{attr::kWindow},
                                                {attr::kDimLabels, kRequired},
                                                {attr::kFeatureGroupCount},
                                                {attr::kBatchGroupCount},
                                                {attr::kOperandPrecision},
+                                               {attr::kDotAlgorithm},
                                                {attr::kConvolutionKind},
-                                               {attr::kSparsityConfig}};
+                                               {attr::kSparsityConfig},
+                                               {attr::kBlockScalingConfig}};
 constexpr AttributeSpec kCopyStartSpecs[] = {
     {attr::kCrossProgramPrefetchIndex, kOptional}};
 constexpr AttributeSpec kCustomCallSpecs[] = {
@@ -87,6 +96,11 @@ constexpr AttributeSpec kDotSpecs[] = {
     {attr::kLhsBatchDims},     {attr::kLhsContractingDims, kAlwaysWritten},
     {attr::kRhsBatchDims},     {attr::kRhsContractingDims, kAlwaysWritten},
     {attr::kOperandPrecision}, {attr::kDotAlgorithm}};
+constexpr AttributeSpec kDotGeneralSpecs[] = {
+    {attr::kLhsBatchDims},     {attr::kLhsContractingDims, kAlwaysWritten},
+    {attr::kRhsBatchDims},     {attr::kRhsContractingDims, kAlwaysWritten},
+    {attr::kOperandPrecision}, {attr::kDotAlgorithm},
+    {attr::kSparsityConfig},   {attr::kBlockScalingConfig}};
 constexpr AttributeSpec kDynamicSliceSpecs[] = {
     {attr::kDynamicSliceSizes, kRequired}};
 constexpr AttributeSpec kFftSpecs[] = {{attr::kFftType, kRequired},
@@ -139,6 +153,9 @@ constexpr AttributeSpec kScatterSpecs[] = {
     {attr::kIndexVectorDim, kRequired},
     {attr::kIndicesAreSorted},
     {attr::kUniqueIndices}};
+constexpr AttributeSpec kShuffleSpecs[] = {{attr::kDimensions, kRequired},
+                                           {attr::kShuffleMode, kRequired},
+                                           {attr::kShifts, kRequired}};
 constexpr AttributeSpec kSliceSpecs[] = {{attr::kSlice, kRequired}};
 constexpr AttributeSpec kSortSpecs[] = {{attr::kDimensions, kRequired},
                                         {attr::kIsStable}};
@@ -158,8 +175,10 @@ constexpr AttributeSpec kCommonSpecs[] = {{attr::kSharding, kOptional},
                                           {attr::kOrigin, kOptional},
                                           {attr::kStatistics},
                                           {attr::kMetadata},
-                                          {attr::kBackendConfig}};
-constexpr AttributeSpec kComputationSpecs[] = {{attr::kExecutionThread}};
+                                          {attr::kBackendConfig},
+                                          {attr::kUnknownFields}};
+constexpr AttributeSpec kComputationSpecs[] = {{attr::kExecutionThread},
+                                               {attr::kBackendConfig}};
 constexpr AttributeSpec kModuleSpecs[] = {
     {attr::kIsScheduled},
     {attr::kInputOutputAlias},
@@ -172,7 +191,8 @@ constexpr AttributeSpec kModuleSpecs[] = {
     {attr::kNumPartitions},
     {attr::kFrontendAttributes},
     {attr::kOriginRecoveryTable},
-    {attr::kDebugAttributes}};
+    {attr::kDebugAttributes},
+    {attr::kBackendConfig}};
 
 // In the order of HloOpcode, which is that of the names.
 constexpr OpcodeInfo kOpcodes[] = {
@@ -216,13 +236,18 @@ constexpr OpcodeInfo kOpcodes[] = {
     {"collective-permute", {1, kMany}, 0, kPermuteSpecs},
     {"collective-permute-done", {1, 1}, kSideEffect},
     {"collective-permute-start", {1, kMany}, kSideEffect, kPermuteSpecs},
+    {"collective-reduce",
+     {1, kMany},
+     0,
+     kCollectiveReduceSpecs,
+     Callees::kToApply},
     {"compare", {2, 2}, kElementwise, kCompareSpecs},
     {"complex", {2, 2}, kElementwise},
     {"concatenate", {1, kMany}, 0, kDimensionsSpecs},
     {"conditional", {2, kMany}, 0, {}, Callees::kBranches},
     {"constant", {0, 0}},
     {"convert", {1, 1}, kElementwise},
-    {"convolution", {2, 2}, 0, kConvolutionSpecs},
+    {"convolution", {2, 8}, 0, kConvolutionSpecs},
     {"copy", {1, 1}, kElementwise},
     {"copy-done", {1, 1}},
     {"copy-start", {1, 1}, 0, kCopyStartSpecs},
@@ -233,14 +258,17 @@ constexpr OpcodeInfo kOpcodes[] = {
     {"divide", {2, 2}, kElementwise},
     {"domain", {1, 1}, 0, kDomainSpecs},
     {"dot", {2, 2}, 0, kDotSpecs},
+    {"dot-general", {2, 8}, 0, kDotGeneralSpecs},
     {"dynamic-reshape", {1, kMany}},
     {"dynamic-slice", {1, kMany}, 0, kDynamicSliceSpecs},
     {"dynamic-update-slice", {2, kMany}},
     {"erf", {1, 1}, kElementwise, kAccuracySpecs},
+    {"exp2", {1, 1}, kElementwise, kAccuracySpecs},
     {"exponential", {1, 1}, kElementwise, kAccuracySpecs},
     {"exponential-minus-one", {1, 1}, kElementwise, kAccuracySpecs},
     {"fft", {1, 1}, 0, kFftSpecs},
     {"floor", {1, 1}, kElementwise},
+    {"fma", {3, 3}, kElementwise},
     {"fusion", {0, kMany}, 0, kFusionSpecs, Callees::kCalls},
     {"gather", {2, 2}, 0, kGatherSpecs},
     {"get-dimension-size", {1, 1}, 0, kDimensionsSpecs},
@@ -251,6 +279,7 @@ constexpr OpcodeInfo kOpcodes[] = {
     {"is-finite", {1, 1}, kElementwise},
     {"log", {1, 1}, kElementwise, kAccuracySpecs},
     {"log-plus-one", {1, 1}, kElementwise, kAccuracySpecs},
+    {"log2", {1, 1}, kElementwise, kAccuracySpecs},
     {"logistic", {1, 1}, kElementwise, kAccuracySpecs},
     {"map", {1, kMany}, 0, kMapSpecs, Callees::kToApply},
     {"maximum", {2, 2}, kElementwise | kCommutative},
@@ -297,6 +326,7 @@ constexpr OpcodeInfo kOpcodes[] = {
     {"shift-left", {2, 2}, kElementwise},
     {"shift-right-arithmetic", {2, 2}, kElementwise},
     {"shift-right-logical", {2, 2}, kElementwise},
+    {"shuffle", {1, 1}, 0, kShuffleSpecs},
     {"sign", {1, 1}, kElementwise},
     {"sine", {1, 1}, kElementwise, kAccuracySpecs},
     {"sinh", {1, 1}, kElementwise, kAccuracySpecs},
@@ -343,6 +373,22 @@ bool IsCommutative(HloOpcode opcode) {
   return (GetOpcodeInfo(opcode).traits & kCommutative) != 0;
 }
 
+bool IsInFlight(HloOpcode opcode) {
+  using enum HloOpcode;
+  return opcode == kAllGatherStart || opcode == kAllReduceStart ||
+         opcode == kAsyncStart || opcode == kAsyncUpdate ||
+         opcode == kCollectivePermuteStart || opcode == kCopyStart ||
+         opcode == kRecv || opcode == kSend;
+}
+
+bool Awaits(HloOpcode opcode) {
+  using enum HloOpcode;
+  return opcode == kAllGatherDone || opcode == kAllReduceDone ||
+         opcode == kAsyncDone || opcode == kAsyncUpdate ||
+         opcode == kCollectivePermuteDone || opcode == kCopyDone ||
+         opcode == kRecvDone || opcode == kSendDone;
+}
+
 bool HasSideEffect(HloOpcode opcode) {
   return (GetOpcodeInfo(opcode).traits & kSideEffect) != 0;
 }
@@ -378,8 +424,18 @@ NameList EnumNames(ComparisonDirection) {
 }
 
 NameList EnumNames(ComparisonType) {
-  static constexpr std::string_view kNames[] = {"", "FLOAT", "TOTALORDER",
-                                                "SIGNED", "UNSIGNED"};
+  static constexpr std::string_view kNames[] = {
+      "", "FLOAT", "TOTALORDER", "SIGNED", "UNSIGNED", "WEAKORDER"};
+  return kNames;
+}
+
+NameList EnumNames(ComparisonOrder) {
+  static constexpr std::string_view kNames[] = {"PARTIAL", "TOTAL", "WEAK"};
+  return kNames;
+}
+
+NameList EnumNames(ShuffleMode) {
+  static constexpr std::string_view kNames[] = {"rotate"};
   return kNames;
 }
 
@@ -432,7 +488,9 @@ NameList EnumNames(DotAlgorithm) {
       "dot_tf32_tf32_f32_x3",
       "dot_f32_f32_f32",
       "dot_f64_f64_f64",
-      "dot_bf16_bf16_f32_x9"};
+      "dot_bf16_bf16_f32_x9",
+      "dot_bf16_bf16_fp8x3",
+      "dot_bf16_bf16_fp8x4"};
   return kNames;
 }
 

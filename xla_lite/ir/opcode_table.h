@@ -31,11 +31,12 @@ using AnyAttributeKey = AttributeKeyOf<
     bool, int64_t, float, std::string, IntList, BoolList, std::vector<IntList>,
     Shape, std::vector<Shape>, ProgramShape, Literal, SliceRanges, Padding,
     Window, ConvolutionDimensions, ComparisonDirection, ComparisonType,
-    FusionKind, FftType, TransposeKind, RandomDistribution, RandomAlgorithm,
-    std::vector<Precision>, DotAlgorithm, ConvolutionKind, GroupMode,
-    CustomCallSchedule, CustomCallApiVersion, PaddingType, OpMetadata,
-    OriginalValue, Sharding, Domain, ReplicaGroups, FrontendAttributes,
-    Statistics, ResultAccuracy, SparsityConfig, std::vector<OutputOperandAlias>,
+    ComparisonOrder, ShuffleMode, BlockScalingConfig, FusionKind, FftType,
+    TransposeKind, RandomDistribution, RandomAlgorithm, std::vector<Precision>,
+    DotAlgorithm, ConvolutionKind, GroupMode, CustomCallSchedule,
+    CustomCallApiVersion, PaddingType, OpMetadata, OriginalValue, Sharding,
+    Domain, ReplicaGroups, FrontendAttributes, Statistics, ResultAccuracy,
+    SparsityConfig, std::vector<OutputOperandAlias>,
     std::vector<InputOutputAlias>, std::vector<BufferDonor>, VerbatimText>;
 
 enum class Presence : uint8_t {
@@ -105,6 +106,8 @@ bool IsWritten(const AttributeSpec& spec, const AttributeMap& attributes);
 using NameList = absl::Span<const std::string_view>;
 NameList EnumNames(ComparisonDirection);
 NameList EnumNames(ComparisonType);
+NameList EnumNames(ComparisonOrder);
+NameList EnumNames(ShuffleMode);
 NameList EnumNames(FusionKind);
 NameList EnumNames(FftType);
 NameList EnumNames(TransposeKind);

@@ -38,11 +38,12 @@ constexpr TypeInfo kTypes[] = {
     {"f8e4m3", Kind::kFloat, 8},     {"f8e4m3fn", Kind::kFloat, 8},
     {"f8e4m3fnuz", Kind::kFloat, 8}, {"f8e4m3b11fnuz", Kind::kFloat, 8},
     {"f8e5m2", Kind::kFloat, 8},     {"f8e5m2fnuz", Kind::kFloat, 8},
-    {"f8e8m0fnu", Kind::kFloat, 8},  {"bf16", Kind::kFloat, 16},
-    {"f16", Kind::kFloat, 16},       {"f32", Kind::kFloat, 32},
-    {"f64", Kind::kFloat, 64},       {"c64", Kind::kComplex, 64},
-    {"c128", Kind::kComplex, 128},   {"tuple", Kind::kOther, 0},
-    {"token", Kind::kOther, 0},      {"opaque", Kind::kOther, 0},
+    {"f8e5m3fnu", Kind::kFloat, 8},  {"f8e8m0fnu", Kind::kFloat, 8},
+    {"bf16", Kind::kFloat, 16},      {"f16", Kind::kFloat, 16},
+    {"f32", Kind::kFloat, 32},       {"f64", Kind::kFloat, 64},
+    {"c64", Kind::kComplex, 64},     {"c128", Kind::kComplex, 128},
+    {"tuple", Kind::kOther, 0},      {"token", Kind::kOther, 0},
+    {"opaque", Kind::kOther, 0},
 };
 static_assert(std::size(kTypes) ==
               static_cast<size_t>(PrimitiveType::kOpaque) + 1);

@@ -35,6 +35,7 @@ enum class PrimitiveType : uint8_t {
   kF8E4M3B11FNUZ,
   kF8E5M2,
   kF8E5M2FNUZ,
+  kF8E5M3FNU,
   kF8E8M0FNU,
   kBF16,
   kF16,

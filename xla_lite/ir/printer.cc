@@ -1,8 +1,10 @@
 #include "xla_lite/ir/printer.h"
 
 #include <algorithm>
+#include <cstddef>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
@@ -10,6 +12,7 @@
 #include "xla_lite/ir/attribute_map.h"
 #include "xla_lite/ir/attribute_printer.h"
 #include "xla_lite/ir/carried_attributes.h"
+#include "xla_lite/ir/comparison_order.h"
 #include "xla_lite/ir/literal.h"
 #include "xla_lite/ir/module.h"
 #include "xla_lite/ir/opcode.h"
@@ -17,6 +20,7 @@
 #include "xla_lite/ir/primitive_type.h"
 #include "xla_lite/ir/text_syntax.h"
 #include "xla_lite/ir/well_formed.h"
+#include "xla_lite/support/float_mode.h"
 
 namespace xla_lite {
 
@@ -81,7 +85,12 @@ class Printer {
       Names(instruction.operands());
     }
     out_ += ')';
-    Attributes(info.attributes, instruction.attributes());
+    if (instruction.opcode() == HloOpcode::kCompare) {
+      Attributes(info.attributes,
+                 SpellComparisonOrder(instruction.attributes()));
+    } else {
+      Attributes(info.attributes, instruction.attributes());
+    }
     CalledComputations(instruction, info.callees);
     if (!instruction.control_predecessors().empty()) {
       BracedNames("control-predecessors", instruction.control_predecessors());
@@ -125,7 +134,30 @@ class Printer {
     AppendShape(computation.root()->shape(), Layouts::kNone, out_);
   }
 
+  // With a lone number for each array that has only zeros after it.
+  void FirstElements(const Literal& value) {
+    if (value.shape().IsTuple()) {
+      out_ += '(';
+      std::string_view separator;
+      for (const Literal& element : value.tuple_elements()) {
+        out_ += std::exchange(separator, ", ");
+        FirstElements(element);
+      }
+      out_ += ')';
+      return;
+    }
+    const PrimitiveType type = value.shape().element_type();
+    const bool lone =
+        !IsComplex(type) && value.size_bytes() > 0 &&
+        std::all_of(value.data() + ByteWidth(type),
+                    value.data() + value.size_bytes(),
+                    [](std::byte b) { return b == std::byte{0}; });
+    out_ += lone ? value.ElementToString(0) : value.ToString();
+  }
+
   void Constant(const HloInstruction& constant) {
+    if (constant.Has(attr::kFirstElementOnly))
+      return FirstElements(constant.Get(attr::kFirstElementOnly));
     const bool elide =
         !constant.Has(attr::kLiteral) ||
         (constant.shape().rank() > 0 &&
@@ -161,6 +193,7 @@ class Printer {
     }
   }
 
+  const DefaultFloatMode float_mode_;
   const PrintOptions& options_;
   const Layouts layouts_ =
       options_.row_major_layouts ? Layouts::kAll : Layouts::kUnusual;

@@ -29,6 +29,8 @@ void VisitFields(MaybeConst<OpMetadata> auto& metadata, const auto& visit) {
   visit("scheduling_name", metadata.scheduling_name);
   visit("stack_frame_id", metadata.stack_frame_id);
   visit("metadata_payload", metadata.payload);
+  visit("scheduler_cost_us", metadata.scheduler_cost_us);
+  visit("scheduler_cost_source", metadata.scheduler_cost_source);
 }
 
 void VisitFields(MaybeConst<StackFrameTables::Location> auto& location,

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <iterator>
 #include <map>
 #include <optional>
 #include <string>
@@ -10,9 +11,11 @@
 #include <utility>
 #include <vector>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/strip.h"
 #include "xla_lite/ir/status_macros.h"
 #include "xla_lite/npy/npy.h"
 #include "xla_lite/npy/npz.h"
@@ -57,20 +60,85 @@ std::string_view Stem(std::string_view name) {
   return dot != name.npos && name[dot] == '.' ? name.substr(0, dot) : name;
 }
 
-// Puts `arrays` in the order of `slots`, if each slot names one of them.
-void MatchByName(absl::Span<const ArraySlot> slots,
-                 std::vector<StoredArray>& arrays) {
-  std::map<std::string_view, StoredArray> unclaimed;
-  for (const StoredArray& array : arrays) unclaimed.emplace(array.name, array);
-  std::vector<StoredArray> matched;
-  for (const ArraySlot& slot : slots) {
-    auto found = unclaimed.find(slot.name);
-    if (found == unclaimed.end()) found = unclaimed.find(Stem(slot.name));
-    if (slot.name.empty() || found == unclaimed.end()) return;
-    matched.push_back(found->second);
-    unclaimed.erase(found);
+// Whether only its place says what it is for: a .npy file, or `arr_3`.
+bool IsPositional(const StoredArray& array) {
+  std::string_view name = array.name;
+  return name.empty() || (absl::ConsumePrefix(&name, "arr_") &&
+                          std::ranges::all_of(name, absl::ascii_isdigit));
+}
+
+// For each slot, the array of its name, or null. `rest` gets the other arrays.
+absl::StatusOr<std::vector<const StoredArray*>> MatchByName(
+    absl::Span<const ArraySlot> slots, absl::Span<const StoredArray> arrays,
+    std::vector<const StoredArray*>& rest) {
+  std::multimap<std::string_view, size_t> by_name, by_stem;
+  for (size_t i = 0; i < slots.size(); ++i) {
+    if (slots[i].name.empty()) continue;
+    by_name.emplace(slots[i].name, i);
+    by_stem.emplace(Stem(slots[i].name), i);
   }
-  arrays = std::move(matched);
+  std::vector<const StoredArray*> matched(slots.size());
+  for (const StoredArray& array : arrays) {
+    const auto [first, last] =
+        (by_name.contains(array.name) ? by_name : by_stem)
+            .equal_range(array.name);
+    if (first == last) {
+      rest.push_back(&array);
+      continue;
+    }
+    const std::string name = absl::Utf8SafeCHexEscape(array.name);
+    const std::string& described = slots[first->second].description;
+    if (std::next(first) != last) {
+      return FileError(
+          array.file->name,
+          absl::StrCat("the member ", name, " may be for ", described,
+                       " or for ", slots[std::next(first)->second].description,
+                       "; give it the whole name"));
+    }
+    if (std::exchange(matched[first->second], &array) != nullptr)
+      return FileError(
+          array.file->name,
+          absl::StrCat(name, " is the second member for ", described));
+  }
+  return matched;
+}
+
+// One array for each slot.
+absl::StatusOr<std::vector<const StoredArray*>> Match(
+    absl::Span<const ArraySlot> slots, absl::Span<const StoredArray> arrays,
+    const std::string& files, std::string_view verb) {
+  std::vector<const StoredArray*> rest;
+  XL_ASSIGN_OR_RETURN(std::vector<const StoredArray*> matched,
+                      MatchByName(slots, arrays, rest));
+  std::vector<size_t> open;
+  for (size_t i = 0; i < slots.size(); ++i) {
+    if (matched[i] == nullptr) open.push_back(i);
+  }
+  const bool any_named = open.size() < slots.size();
+  std::vector<const StoredArray*> positional = rest;
+  std::erase_if(positional,
+                [](const StoredArray* array) { return !IsPositional(*array); });
+  // Where some names fit, the others were meant to, so their order says
+  // nothing.
+  const bool by_order =
+      open.size() == rest.size() && (!any_named || open.size() == 1);
+  if (by_order || open.size() == positional.size()) {
+    for (size_t i = 0; i < open.size(); ++i)
+      matched[open[i]] = (by_order ? rest : positional)[i];
+    return matched;
+  }
+  if (!any_named || open.empty()) {
+    return FileError(files, absl::StrCat("the module ", verb, " ", slots.size(),
+                                         slots.size() == 1 ? " array, got "
+                                                           : " arrays, got ",
+                                         arrays.size()));
+  }
+  std::string message =
+      absl::StrCat("no member is named like ", slots[open[0]].description);
+  if (!rest.empty() && !rest[0]->name.empty())
+    absl::StrAppend(&message, ", and no parameter like the member ",
+                    absl::Utf8SafeCHexEscape(rest[0]->name));
+  return FileError(files, message);
 }
 
 absl::StatusOr<Literal> Read(const StoredArray& array, const ArraySlot& slot) {
@@ -141,24 +209,18 @@ absl::StatusOr<std::vector<Literal>> ReadArrays(
       arrays.push_back({&files[i], j, names[j]});
     }
   }
-  if (arrays.size() != slots.size()) {
-    return FileError(
-        absl::StrJoin(paths, ","),
-        absl::StrCat("the module ", verb, " ", slots.size(),
-                     slots.size() == 1 ? " array, got " : " arrays, got ",
-                     arrays.size()));
-  }
-  MatchByName(slots, arrays);
+  XL_ASSIGN_OR_RETURN(const std::vector<const StoredArray*> matched,
+                      Match(slots, arrays, absl::StrJoin(paths, ","), verb));
   std::vector<Literal> values(slots.size());
   for (size_t i = 0; i < slots.size(); ++i) {
-    XL_ASSIGN_OR_RETURN(values[i], Read(arrays[i], slots[i]));
+    XL_ASSIGN_OR_RETURN(values[i], Read(*matched[i], slots[i]));
   }
   return values;
 }
 
 absl::Status WriteArrays(const std::string& path,
                          absl::Span<const Literal> arrays) {
-  if (path.ends_with(".npy")) {
+  if (HasExtension(path, ".npy")) {
     if (arrays.size() == 1) return WriteFile(path, EncodeNpy(arrays[0]));
     return FileError(path, absl::StrCat("a .npy file holds one array, but the "
                                         "result has ",

@@ -28,8 +28,9 @@ void AppendSlots(const Shape& shape, const std::string& description,
 std::vector<ArraySlot> ParameterSlots(const HloComputation& entry);
 std::vector<ArraySlot> ResultSlots(const HloComputation& entry);
 
-// Reads one array per slot from .npy and .npz files. If the members of the
-// archives are named like the slots they go by name, and otherwise in order.
+// Reads one array per slot from .npy and .npz files. A member that is named
+// like a slot goes to that slot and no other, and the other arrays fill the
+// other slots in order. Named members that are left over are ignored.
 // `verb` completes "the module ... 2 arrays".
 absl::StatusOr<std::vector<Literal>> ReadArrays(
     absl::Span<const std::string> paths, absl::Span<const ArraySlot> slots,

@@ -39,6 +39,7 @@ xla_lite_library(
         "//xla_lite/ir",
         "//xla_lite/ir:printer",
         "//xla_lite/support:files",
+        "//xla_lite/support:float_mode",
     ],
 )
 
@@ -151,6 +152,26 @@ xla_lite_library(
 )
 
 # The passes, and one analysis that they share.
+
+xla_lite_library(
+    name = "fma_contraction",
+    srcs = ["fma_contraction.cc"],
+    hdrs = ["fma_contraction.h"],
+    deps = [
+        ":registry",
+        "//third_party:absl",
+        "//xla_lite/analysis:call_graph",
+        "//xla_lite/ir",
+        "//xla_lite/ir:builder",
+    ],
+    alwayslink = True,
+)
+
+hlo_golden_test(
+    name = "fma_contraction_test",
+    srcs = ["//testdata/fma_contraction"],
+    deps = [":fma_contraction"],
+)
 
 xla_lite_library(
     name = "call_inliner",
@@ -328,6 +349,7 @@ xla_lite_library(
         "//third_party:absl",
         "//xla_lite/ir",
         "//xla_lite/ir:builder",
+        "//xla_lite/semantics:definition",
         "//xla_lite/semantics/library_calls",
     ],
     alwayslink = True,
@@ -530,6 +552,7 @@ xla_lite_library(
         ":defuser",
         ":double_buffering",
         ":flatten_call_graph",
+        ":fma_contraction",
         ":layout_assignment",
         ":layout_normalization",
         ":loop_unroller",

@@ -15,6 +15,7 @@
 #include "xla_lite/passes/bit_patterns.h"
 #include "xla_lite/passes/registry.h"
 #include "xla_lite/passes/rewriting.h"
+#include "xla_lite/semantics/definition.h"
 #include "xla_lite/semantics/library_calls/library_calls.h"
 
 namespace xla_lite {
@@ -130,7 +131,7 @@ absl::StatusOr<bool> DropLibraryConstraints(HloComputation& computation) {
   for (HloInstruction* call : computation.Instructions()) {
     if (!call->Has(attr::kOperandLayoutConstraints) || !IsLibraryCall(*call))
       continue;
-    XL_RETURN_IF_ERROR(LibraryCallAsModule(*call).status());
+    XL_RETURN_IF_ERROR(DefinitionAsModule(*call, BuildLibraryCall).status());
     call->mutable_attributes().Erase(attr::kOperandLayoutConstraints);
     changed = true;
   }

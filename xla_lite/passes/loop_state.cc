@@ -1,5 +1,7 @@
 #include "xla_lite/passes/loop_state.h"
 
+#include <algorithm>
+
 #include "xla_lite/passes/rewriting.h"
 
 namespace xla_lite {
@@ -78,6 +80,17 @@ int64_t StateIndex(const HloInstruction& value) {
 }
 
 bool IsEditableLoop(const HloInstruction& loop) {
+  // A pipelined loop passes operations in flight from trip to trip, and they
+  // must stay whole.
+  const auto is_asynchronous = [](const HloInstruction* i) {
+    return Awaits(i->opcode())
+               ? !IsInFlight(i->operand(0)->opcode())
+               : IsInFlight(i->opcode()) && !i->uses().empty() &&
+                     !Awaits(i->uses()[0].user->opcode());
+  };
+  if (std::ranges::any_of(loop.while_body()->Instructions(), is_asynchronous) ||
+      std::ranges::any_of(loop.operand(0)->operands(), is_asynchronous))
+    return false;
   return loop.shape().IsTuple() && !TouchesControlDependency(loop) &&
          !loop.operand(0)->HasControlDependencies() &&
          !loop.while_body()->root()->HasControlDependencies() &&

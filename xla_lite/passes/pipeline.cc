@@ -13,6 +13,7 @@
 #include "xla_lite/ir/status_macros.h"
 #include "xla_lite/passes/registry.h"
 #include "xla_lite/support/files.h"
+#include "xla_lite/support/float_mode.h"
 
 namespace xla_lite {
 
@@ -176,6 +177,7 @@ absl::StatusOr<bool> RunPipeline(absl::Span<const PipelineStep> steps,
                                  HloModule& module,
                                  const PipelineOptions& options) {
   XL_RETURN_IF_ERROR(PipelineRunner::CheckNames(steps));
+  const DefaultFloatMode float_mode;
   PipelineRunner runner(module, options);
   XL_RETURN_IF_ERROR(runner.Dump("input"));
   bool changed = false;

@@ -47,6 +47,7 @@ Cost CostOf(const HloInstruction& instruction) {
     case kClamp:
     case kCompare:
     case kConvert:
+    case kFma:
     case kMaximum:
     case kMinimum:
     case kMultiply:

@@ -16,6 +16,10 @@ xla_lite_library(
         "attribute_codec.h",
         "hlo_descriptor.inc",
         "module_proto.cc",
+        "text_format.cc",
+        "text_format.h",
+        "unknown_fields.cc",
+        "unknown_fields.h",
         "value_codec.cc",
         "value_codec.h",
     ],
@@ -24,9 +28,13 @@ xla_lite_library(
     deps = [
         ":codec",
         "//third_party:absl",
+        "//third_party:protobuf",
         "//xla_lite/ir",
+        "//xla_lite/ir:comparison_order",
         "//xla_lite/ir:formats",
+        "//xla_lite/support:float_mode",
         "//xla_lite/support:limits",
+        "//xla_lite/support:text_encoding",
     ],
 )
 

@@ -123,7 +123,9 @@ void TransferNamed(Codec codec, NamedSharding& named) {
   TransferAxes(codec, "replicated_axes", named.replicated);
   TransferAxes(codec, "unreduced_axes", named.unreduced);
   TransferAxes(codec, "manual_axes", named.manual);
-  codec.Enum("reduction", named.reduction, EnumNames(named.reduction).size());
+  codec.Enum(
+      codec.Has("old_reduction_op") ? "old_reduction_op" : "reduction_op",
+      named.reduction, EnumNames(named.reduction).size());
 }
 
 void TransferUnnamed(Codec codec, Sharding& sharding) {
@@ -191,6 +193,9 @@ void Transfer(Codec codec, StackFrameTables& tables) {
 void Transfer(Codec codec, OriginalValue& origin) {
   bool synthetic = origin.kind == OriginalValue::Kind::kSyntheticCall;
   codec.Field("is_synthetic_call", synthetic);
+  if (codec.Has("call_hierarchy")) origin.call_hierarchy.emplace();
+  if (origin.call_hierarchy)
+    codec.Field("call_hierarchy", *origin.call_hierarchy);
   if (synthetic) {
     origin.kind = OriginalValue::Kind::kSyntheticCall;
   } else if (codec.reading()) {

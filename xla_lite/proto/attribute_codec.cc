@@ -45,6 +45,7 @@ constexpr FieldPath kPaths[] = {
     {&attr::kBufferDonor, "buffer_donor.entries"},
     {&attr::kCollapsedSliceDims,
      "gather_dimension_numbers.collapsed_slice_dims"},
+    {&attr::kComparisonOrder, "comparison_order"},
     {&attr::kComparisonType, "comparison_type"},
     {&attr::kConvolutionKind, "conv_kind"},
     {&attr::kCustomCallSchedule, "custom_call_schedule"},
@@ -94,6 +95,7 @@ constexpr FieldPath kPaths[] = {
      "scatter_dimension_numbers.scatter_dims_to_operand_dims"},
     {&attr::kScatterIndicesBatchingDims,
      "scatter_dimension_numbers.scatter_indices_batching_dims"},
+    {&attr::kShifts, "shuffle_mode.rotate.shifts"},
     {&attr::kSlice, "slice_dimensions"},
     {&attr::kSliceSizes, "gather_slice_sizes"},
     {&attr::kStartIndexMap, "gather_dimension_numbers.start_index_map"},
@@ -173,6 +175,25 @@ void Transfer(Codec codec, SparsityConfig& config) {
     c.Field("block_size", sparsity.block_size);
     c.Field("dimension", sparsity.dimension);
     c.Field("stride", sparsity.stride);
+    c.Field("idx", sparsity.indices);
+  }
+}
+
+void Transfer(Codec codec, BlockScalingConfig& config) {
+  for (const auto& [side, operand] :
+       {std::pair("lhs", &config.lhs), std::pair("rhs", &config.rhs)}) {
+    if (codec.Has(side)) operand->emplace();
+    if (!*operand) continue;
+    const Codec c = codec.Child(side);
+    BlockScalingConfig::Operand& scaling = **operand;
+    c.Field("scale_idx", scaling.scales);
+    if (c.Has("zero_idx")) scaling.zero_points.emplace();
+    if (scaling.zero_points) c.Field("zero_idx", *scaling.zero_points);
+    c.Field("strides", scaling.strides);
+    c.Field("steps", scaling.steps);
+    c.Field("block_sizes", scaling.block_sizes);
+    c.Each("scale_subdimensions", scaling.scale_subdimensions,
+           [](Codec list, IntList& sizes) { list.Field("dimensions", sizes); });
   }
 }
 
@@ -207,10 +228,10 @@ class AttributeMover {
 
   template <typename T>
   void Move(T& value) {
-    if constexpr (kIsOneOf<T, IntList, BoolList>) {
+    if constexpr (kIsOneOf<T, float, IntList, BoolList>) {
       codec_.Field(path_, value);
     } else if constexpr (kIsOneOf<T, FusionKind, ComparisonDirection,
-                                  ComparisonType>) {
+                                  ComparisonType, ComparisonOrder>) {
       MoveByName(value);
     } else if constexpr (std::is_enum_v<T>) {
       // For these two, XLA keeps 0 to mean "invalid".
@@ -245,10 +266,10 @@ class AttributeMover {
     value = list[0];
   }
 
-  void Move(float& value) {
-    double wide = value;
-    codec_.Field(path_, wide);
-    value = static_cast<float>(wide);
+  // The one mode is a message of its own, which holds the shifts.
+  void Move(ShuffleMode&) {
+    if (codec_.reading() && !codec_.Has("shuffle_mode.rotate"))
+      codec_.Fail("its shuffle_mode is unknown");
   }
 
   void Move(std::string& text) {
@@ -369,7 +390,10 @@ void TransferAttributes(Codec codec, absl::Span<const AttributeSpec> specs,
                         AttributeMap& attributes,
                         std::optional<HloOpcode> opcode) {
   for (const AttributeSpec& spec : specs) {
-    const std::string_view path = PathOf(*spec.id, opcode);
+    if (spec.id == &attr::kUnknownFields) continue;  // See unknown_fields.h.
+    std::string_view path = PathOf(*spec.id, opcode);
+    if (spec.id == &attr::kHasDynamicRoot && codec.Has("old_has_dynamic_root"))
+      path = "old_has_dynamic_root";
     const Codec owner =
         opcode == HloOpcode::kRaggedDot && path.ends_with("_dimensions")
             ? codec.Child("ragged_dot_dimension_numbers")

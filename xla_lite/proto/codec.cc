@@ -107,17 +107,16 @@ void Codec::Field(std::string_view path, int64_t& value) const {
   value = s.access->GetInt64(*s.message, s.field);
 }
 
+void Codec::Field(std::string_view path, float& value) const {
+  const Slot s = Find(path);
+  if (!reading()) return s.access->SetFloat(s.message, s.field, value);
+  value = s.access->GetFloat(*s.message, s.field);
+}
+
 void Codec::Field(std::string_view path, double& value) const {
   const Slot s = Find(path);
-  const bool single = s.field->type() == pb::FieldDescriptor::TYPE_FLOAT;
-  if (reading()) {
-    value = single ? s.access->GetFloat(*s.message, s.field)
-                   : s.access->GetDouble(*s.message, s.field);
-  } else if (single) {
-    s.access->SetFloat(s.message, s.field, static_cast<float>(value));
-  } else {
-    s.access->SetDouble(s.message, s.field, value);
-  }
+  if (!reading()) return s.access->SetDouble(s.message, s.field, value);
+  value = s.access->GetDouble(*s.message, s.field);
 }
 
 void Codec::Field(std::string_view path, std::string& value) const {

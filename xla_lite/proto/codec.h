@@ -47,6 +47,7 @@ class Codec {
 
   void Field(std::string_view path, bool& value) const;
   void Field(std::string_view path, int64_t& value) const;
+  void Field(std::string_view path, float& value) const;
   void Field(std::string_view path, double& value) const;
   void Field(std::string_view path, std::string& value) const;
   void Field(std::string_view path, std::vector<bool>& values) const;
@@ -83,6 +84,9 @@ class Codec {
     for (int i = 0; i < std::ssize(items); ++i)
       transfer(Element(path, i), items[i]);
   }
+
+  // For what no path can name.
+  google::protobuf::Message& message() const { return *message_; }
 
   // For code that goes one way only.
   template <typename T>

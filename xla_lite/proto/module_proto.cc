@@ -17,6 +17,7 @@
 #include "absl/strings/str_cat.h"
 #include "xla_lite/ir/attribute_map.h"
 #include "xla_lite/ir/carried_attributes.h"
+#include "xla_lite/ir/comparison_order.h"
 #include "xla_lite/ir/diagnostics.h"
 #include "xla_lite/ir/literal.h"
 #include "xla_lite/ir/module.h"
@@ -24,13 +25,18 @@
 #include "xla_lite/ir/opcode_table.h"
 #include "xla_lite/ir/primitive_type.h"
 #include "xla_lite/ir/shape.h"
+#include "xla_lite/ir/status_macros.h"
 #include "xla_lite/ir/text_syntax.h"
 #include "xla_lite/ir/well_formed.h"
 #include "xla_lite/proto/annotation_codec.h"
 #include "xla_lite/proto/attribute_codec.h"
 #include "xla_lite/proto/codec.h"
+#include "xla_lite/proto/text_format.h"
+#include "xla_lite/proto/unknown_fields.h"
 #include "xla_lite/proto/value_codec.h"
+#include "xla_lite/support/float_mode.h"
 #include "xla_lite/support/limits.h"
+#include "xla_lite/support/text_encoding.h"
 
 namespace xla_lite {
 
@@ -203,10 +209,13 @@ class ModuleReader {
     codec.Payload("backend_config_payload", config);
     if (!config.empty())
       attributes.Set(attr::kBackendConfig, std::move(config));
-    if (opcode == HloOpcode::kCompare &&
-        attributes.Get(attr::kComparisonType) ==
-            DefaultComparisonType(operands[0]->element_type())) {
-      attributes.Erase(attr::kComparisonType);
+    if (FrontendAttributes unknown = LoadUnknownFields(codec); !unknown.empty())
+      attributes.Set(attr::kUnknownFields, std::move(unknown));
+    if (opcode == HloOpcode::kCompare) {
+      const PrimitiveType type = operands[0]->element_type();
+      if (attributes.Get(attr::kComparisonType) == DefaultComparisonType(type))
+        attributes.Erase(attr::kComparisonType);
+      codec.Check(FoldComparisonOrder(attributes, type));
     }
     if (attributes.Has(attr::kPermuteSliceSizes)) {
       attributes.Set(
@@ -220,6 +229,10 @@ class ModuleReader {
         codec.Fail(absl::StrCat("it is ", shape.ToString(false),
                                 ", but its literal is ",
                                 actual.ToString(false)));
+      }
+      if (codec.Load<bool>("first_element_only")) {
+        attributes.Set(attr::kFirstElementOnly, attributes.Get(attr::kLiteral));
+        attributes.Erase(attr::kLiteral);
       }
     }
     return attributes;
@@ -369,7 +382,11 @@ class ModuleWriter {
                 IdsOf(instruction.control_predecessors(), instruction_ids_));
     codec.Store("called_computation_ids",
                 IdsOf(instruction.called_computations(), computation_ids_));
-    AttributeMap attributes = instruction.attributes();
+    AttributeMap attributes = SpellComparisonOrder(instruction.attributes());
+    if (attributes.Has(attr::kFirstElementOnly)) {
+      attributes.Set(attr::kLiteral, attributes.Get(attr::kFirstElementOnly));
+      codec.Store("first_element_only", true);
+    }
     if (instruction.opcode() == HloOpcode::kOutfeed &&
         !attributes.Has(attr::kOutfeedShape)) {
       attributes.Set(attr::kOutfeedShape, instruction.operand(0)->shape());
@@ -381,6 +398,7 @@ class ModuleWriter {
                      WithLayoutsOf(attributes.Get(attr::kLiteral), shape));
     }
     TransferInstructionAttributes(codec, instruction.opcode(), attributes);
+    StoreUnknownFields(codec, attributes.Get(attr::kUnknownFields));
   }
 
   static Literal WithLayoutsOf(const Literal& literal, const Shape& shape) {
@@ -438,6 +456,7 @@ absl::StatusOr<std::unique_ptr<HloModule>> ModuleFromProto(
     return absl::InvalidArgumentError(
         FormatError(*file, {}, "a module's proto must be under 2 GiB"));
   }
+  const DefaultFloatMode float_mode;
   const std::unique_ptr<ProtoDocument> parsed = ParseEitherMessage(bytes);
   ProtoDocument& document = *parsed;
   ModuleReader reader(document.root());
@@ -450,7 +469,18 @@ absl::StatusOr<std::unique_ptr<HloModule>> ModuleFromProto(
   return module;
 }
 
+absl::StatusOr<std::unique_ptr<HloModule>> ModuleFromTextProto(
+    std::string_view text, std::string_view file_name) {
+  const DefaultFloatMode float_mode;
+  XL_ASSIGN_OR_RETURN(
+      const std::string bytes,
+      TextProtoToBytes({std::string(file_name), DecodeText(text)},
+                       kDescriptorSet));
+  return ModuleFromProto(bytes, file_name);
+}
+
 absl::StatusOr<std::string> ModuleToProto(const HloModule& module) {
+  const DefaultFloatMode float_mode;
   if (module.entry() == nullptr)
     return absl::InvalidArgumentError("the module has no entry computation");
   for (const HloComputation* computation : module.Computations()) {

@@ -21,6 +21,11 @@ namespace xla_lite {
 absl::StatusOr<std::unique_ptr<HloModule>> ModuleFromProto(
     std::string_view bytes, std::string_view file_name = "<proto>");
 
+// The same for protobuf's text format. A field that is not known is an error,
+// except where it cannot change a result.
+absl::StatusOr<std::unique_ptr<HloModule>> ModuleFromTextProto(
+    std::string_view text, std::string_view file_name = "<proto>");
+
 // A serialized HloModuleProto. XLA wants more than text does, so instructions
 // whose names repeat in the module get suffixes, arrays without a layout get
 // the row-major one, and there is always an entry_computation_layout.

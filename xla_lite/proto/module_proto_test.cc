@@ -14,6 +14,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "parser/parser.h"
 #include "xla_lite/ir/carried_attributes.h"
@@ -90,6 +91,45 @@ TEST(ModuleProtoTest, RoundTripKeepsEverything) {
     EXPECT_EQ(LoadLike(*module, ModuleToProto(*module).value()),
               Print(*module));
   }
+}
+
+TEST(ModuleProtoTest, CarriesUnknownFieldsOfInstructions) {
+  const std::string bytes =
+      ModuleWith("negate", F32(), Int(36, 1) + Int(2000, 7));
+  EXPECT_THAT(Load(bytes), testing::HasSubstr("unknown_fields={\"2000\"="));
+  const std::unique_ptr<HloModule> printed = ParseModule(Load(bytes)).value();
+  EXPECT_THAT(ModuleToProto(*printed).value(),
+              testing::HasSubstr(Int(2000, 7)));
+}
+
+TEST(ModuleProtoTest, ReadsTheFieldsThatTheFirstReleaseWrote) {
+  EXPECT_THAT(Load(ModuleWith("collective-broadcast", F32(),
+                              Int(36, 1) + Int(10002, 1))),
+              testing::HasSubstr("has_dynamic_root=true"));
+}
+
+TEST(ModuleProtoTest, ReadsTheTextFormat) {
+  const auto load = [](const std::string& more, const std::string& before = "",
+                       const std::string& after = "") {
+    const auto module = ModuleFromTextProto(
+        before + R"(name: "m" id: 4 profile_info { relative_speedup: 2 }
+        computations {
+          name: "main" root_id: 1
+          instructions {
+            name: "c" opcode: "constant" id: 1
+            shape { element_type: F32 dimensions: 2 }
+            literal { shape { element_type: F32 dimensions: 2 } f32s: [1.5, -inf] }
+            )" +
+            more + "}}" + after,
+        "f");
+    return module.ok() ? Print(**module)
+                       : std::string(module.status().message());
+  };
+  EXPECT_THAT(load(""), testing::HasSubstr("c = f32[2] constant({1.5, -inf})"));
+  EXPECT_EQ(load("", "hlo_module {", "} buffer_assignment {}"), load(""));
+  EXPECT_THAT(load("future: 1"), testing::AllOf(testing::StartsWith("f:8:"),
+                                                testing::HasSubstr("future")));
+  EXPECT_THAT(load("fft_type: SLOW"), testing::HasSubstr("SLOW"));
 }
 
 TEST(ModuleProtoTest, ReadsWhatXlaWrites) {

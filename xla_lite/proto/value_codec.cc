@@ -36,7 +36,7 @@ constexpr PrimitiveType kTypes[] = {
     kC128,       kF8E5M2,     kF8E4M3FN, kS4,        kU4,      kF8E4M3B11FNUZ,
     kF8E5M2FNUZ, kF8E4M3FNUZ, kS2,       kU2,        kF8E4M3,  kF8E3M4,
     kS1,         kU1,         kF4E2M1FN, kF8E8M0FNU, kInvalid, kF6E3M2FN,
-    kF6E2M3FN};
+    kF6E2M3FN,   kF8E5M3FNU};
 constexpr int64_t kBufferType = 34;
 constexpr std::string_view kLevelKinds = "DCSH";
 

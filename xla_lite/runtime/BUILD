@@ -13,6 +13,7 @@ xla_lite_library(
     deps = [
         "//third_party:absl",
         "//xla_lite/ir:literal",
+        "//xla_lite/support:float_mode",
         "//xla_lite/support:memory_capacity",
     ],
 )
@@ -31,9 +32,12 @@ xla_lite_library(
     name = "thread_pool",
     srcs = ["thread_pool.cc"],
     hdrs = ["thread_pool.h"],
-    linkopts = ["-pthread"],
     visibility = ["//visibility:public"],
-    deps = ["//third_party:absl"],
+    deps = [
+        "//third_party:absl",
+        "//xla_lite/support:float_mode",
+        "//xla_lite/support:thread",
+    ],
 )
 
 xla_lite_test(
@@ -74,6 +78,7 @@ xla_lite_library(
         ":runtime_options",
         ":thread_pool",
         "//third_party:absl",
+        "//xla_lite/support:float_mode",
     ],
 )
 
@@ -99,4 +104,11 @@ xla_lite_library(
         "//xla_lite/ir:literal",
         "//xla_lite/support:record",
     ],
+)
+
+xla_lite_library(
+    name = "rng_sequence",
+    srcs = ["rng_sequence.cc"],
+    hdrs = ["rng_sequence.h"],
+    deps = [":executable"],
 )

@@ -9,14 +9,19 @@
 
 #include "absl/strings/str_cat.h"
 #include "xla_lite/ir/status_macros.h"
+#include "xla_lite/support/float_mode.h"
 #include "xla_lite/support/memory_capacity.h"
 
 namespace xla_lite {
 
 namespace {
 
-// Looking for overlaps takes quadratic time.
-constexpr size_t kMaxBuffersToCompare = 32;
+// The memory of one of a run's buffers.
+struct Extent {
+  uintptr_t start;
+  uintptr_t end;
+  size_t buffer;
+};
 
 absl::Status CheckCount(const char* what, size_t expected, size_t given) {
   if (expected == given) return absl::OkStatus();
@@ -74,6 +79,7 @@ absl::StatusOr<Literal> Executable::Run(
     if (shape.IsArray()) outputs.push_back(leaf.mutable_data());
     leaves.push_back(std::move(leaf));
   }
+  const DefaultFloatMode float_mode;
   XL_RETURN_IF_ERROR(Execute(inputs, outputs));
   return Literal::FromLeaves(result_shape_, leaves);
 }
@@ -81,6 +87,7 @@ absl::StatusOr<Literal> Executable::Run(
 absl::Status Executable::RunOnBuffers(absl::Span<const void* const> arguments,
                                       absl::Span<void* const> results) const {
   XL_RETURN_IF_ERROR(CheckBuffers(arguments, results));
+  const DefaultFloatMode float_mode;
   return Execute(arguments, results);
 }
 
@@ -88,6 +95,7 @@ absl::StatusOr<Profile> Executable::RunProfiled(
     absl::Span<const void* const> arguments,
     absl::Span<void* const> results) const {
   XL_RETURN_IF_ERROR(CheckBuffers(arguments, results));
+  const DefaultFloatMode float_mode;
   return ExecuteProfiled(arguments, results);
 }
 
@@ -110,6 +118,8 @@ absl::Status Executable::CheckBuffers(absl::Span<const void* const> arguments,
     return i < count ? absl::StrCat("argument buffer ", i)
                      : absl::StrCat("result buffer ", i - count);
   };
+  thread_local std::vector<Extent> extents;
+  extents.clear();
   for (size_t i = 0; i < buffers_.size(); ++i) {
     const Buffer& buffer = buffers_[i];
     if (buffer.bytes == 0) continue;
@@ -119,15 +129,35 @@ absl::Status Executable::CheckBuffers(absl::Span<const void* const> arguments,
       return absl::InvalidArgumentError(absl::StrCat(
           name(i), " is not aligned to ", buffer.alignment, " bytes"));
     }
-    if (i < count || buffers_.size() > kMaxBuffersToCompare) continue;
-    for (size_t j = 0; j < i; ++j) {
-      if (std::max(start, address(j)) >=
-              std::min(start + buffer.bytes, address(j) + buffers_[j].bytes) ||
-          (start == address(j) && std::cmp_equal(j, buffer.donor)))
-        continue;
+    extents.push_back({start, start + buffer.bytes, i});
+  }
+  std::ranges::sort(extents, {}, [](const Extent& extent) {
+    return std::pair(extent.start, extent.buffer);
+  });
+  // Of those that start no later, the two arguments and the result that end
+  // last.
+  const Extent none = {0, 0, 0};
+  const Extent *argument = &none, *other_argument = &none, *result = &none;
+  for (const Extent& next : extents) {
+    const Extent* met = result;
+    if (next.buffer >= count && met->end <= next.start) {
+      const bool is_donor =
+          argument->start == next.start &&
+          std::cmp_equal(argument->buffer, buffers_[next.buffer].donor);
+      met = is_donor ? other_argument : argument;
+    }
+    if (met->end > next.start) {
+      const auto [first, second] = std::minmax(met->buffer, next.buffer);
       return absl::InvalidArgumentError(absl::StrCat(
-          name(i), " overlaps ", name(j),
+          name(second), " overlaps ", name(first),
           ", which only a donated argument and its result may do, exactly"));
+    }
+    if (next.buffer >= count) {
+      result = &next;
+    } else if (next.end > argument->end) {
+      other_argument = std::exchange(argument, &next);
+    } else if (next.end > other_argument->end) {
+      other_argument = &next;
     }
   }
   return absl::OkStatus();

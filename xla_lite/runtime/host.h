@@ -1,7 +1,9 @@
 #ifndef XLA_LITE_RUNTIME_HOST_H_
 #define XLA_LITE_RUNTIME_HOST_H_
 
+#include <cstdint>
 #include <memory>
+#include <optional>
 #include <string_view>
 
 #include "absl/status/status.h"
@@ -15,6 +17,7 @@ struct Host {
 
   std::shared_ptr<ThreadPool> pool;  // Never null.
   CustomCallTargets custom_calls;
+  std::optional<uint64_t> rng_seed;
 };
 
 // Calls `target`, and puts its name before an error's message.

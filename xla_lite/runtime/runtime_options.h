@@ -1,7 +1,9 @@
 #ifndef XLA_LITE_RUNTIME_RUNTIME_OPTIONS_H_
 #define XLA_LITE_RUNTIME_RUNTIME_OPTIONS_H_
 
+#include <cstdint>
 #include <memory>
+#include <optional>
 
 #include "xla_lite/runtime/custom_call.h"  // IWYU pragma: export
 #include "xla_lite/runtime/thread_pool.h"  // IWYU pragma: export
@@ -16,6 +18,9 @@ struct RuntimeOptions {
   // If set, it is used instead. Any number of executables may share one.
   std::shared_ptr<ThreadPool> pool;
   CustomCallTargets custom_calls;
+  // Each run of an executable draws other numbers for `rng`. With a seed, its
+  // first run always draws the same ones, and so does its second, and so on.
+  std::optional<uint64_t> rng_seed;
 };
 
 }  // namespace xla_lite

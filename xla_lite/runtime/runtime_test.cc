@@ -1,10 +1,13 @@
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <chrono>
 #include <cstdint>
 #include <cstdio>
 #include <functional>
+#include <map>
+#include <memory>
 #include <string>
 #include <thread>
 #include <utility>
@@ -83,6 +86,36 @@ TEST(ThreadPoolTest, AllowsNestedAndConcurrentLoops) {
   other.join();
 }
 
+// Returns once that many threads are in the loop at once.
+void Meet(ThreadPool& pool, int threads, std::atomic<int>& arrived, int all) {
+  pool.ParallelFor(threads, [&](int64_t, int) {
+    for (++arrived; arrived < all;) std::this_thread::yield();
+  });
+}
+
+TEST(ThreadPoolTest, ConcurrentLoopsBothGetWorkers) {
+  ThreadPool pool(3);
+  std::atomic<int> arrived = 0;
+  const std::jthread other([&] { Meet(pool, 2, arrived, 4); });
+  Meet(pool, 2, arrived, 4);
+  EXPECT_EQ(arrived, 4);
+}
+
+TEST(ThreadPoolTest, WorksAndEndsInAChildOfFork) {
+  auto pool = std::make_unique<ThreadPool>(3);
+  auto unused = std::make_unique<ThreadPool>(3);
+  CheckLoop(*pool, 100);
+  const auto in_child = [&] {
+    std::atomic<int> arrived = 0;
+    Meet(*pool, 3, arrived, 3);
+    pool.reset();
+    unused.reset();
+    _exit(arrived);
+  };
+  EXPECT_EXIT(in_child(), testing::ExitedWithCode(3), "");
+  CheckLoop(*pool, 100);
+}
+
 TEST(CpuCountTest, TakesTheTightestQuota) {
   const std::string root = testing::TempDir();
   const auto write = [&](const char* name, const char* text) {
@@ -134,6 +167,52 @@ TEST(ExecutableTest, PassesArrayLeavesAndChecksArguments) {
             "shape f32[]");
   EXPECT_EQ(negate.RunOnBuffers({three.data()}, {}).message(),
             "the program takes 1 result buffer, but was given 0");
+}
+
+// 40 arguments and 40 results of two bytes. The first of each are a donation.
+class ManyArrays : public Executable {
+ public:
+  static constexpr int kCount = 40;
+
+  ManyArrays() : Executable(Shapes(), Shape::Tuple(Shapes()), {{0, 0}}) {}
+  int64_t temp_bytes() const override { return 0; }
+
+ private:
+  static std::vector<Shape> Shapes() {
+    return std::vector(kCount, Shape(PrimitiveType::kU8, {2}));
+  }
+  absl::Status Execute(absl::Span<const void* const>,
+                       absl::Span<void* const>) const override {
+    return absl::OkStatus();
+  }
+};
+
+TEST(ExecutableTest, FindsOverlapsAmongAnyNumberOfArrays) {
+  // Moves some buffers, numbered from the first argument, to other offsets.
+  const auto run = [](const std::map<int, int>& moved) {
+    char memory[400];
+    std::vector<void*> all;
+    for (int i = 0; i < 2 * ManyArrays::kCount; ++i)
+      all.push_back(memory + (moved.contains(i) ? moved.at(i) : 4 * i + 4));
+    const absl::Span<void* const> buffers(all);
+    return std::string(ManyArrays()
+                           .RunOnBuffers(buffers.first(ManyArrays::kCount),
+                                         buffers.last(ManyArrays::kCount))
+                           .message());
+  };
+  EXPECT_EQ(run({}), "");
+  EXPECT_EQ(run({{1, 4}, {2, 5}}), "");
+  EXPECT_EQ(run({{40, 4}}), "");
+  EXPECT_TRUE(
+      run({{40, 5}}).starts_with("result buffer 0 overlaps argument buffer 0"));
+  EXPECT_TRUE(run({{40, 4}, {7, 4}})
+                  .starts_with("result buffer 0 overlaps argument buffer 7"));
+  EXPECT_TRUE(run({{40, 4}, {7, 3}})
+                  .starts_with("result buffer 0 overlaps argument buffer 7"));
+  EXPECT_TRUE(run({{79, 159}})
+                  .starts_with("result buffer 39 overlaps argument buffer 39"));
+  EXPECT_TRUE(run({{79, 201}})
+                  .starts_with("result buffer 39 overlaps result buffer 9"));
 }
 
 }  // namespace

@@ -1,7 +1,5 @@
 #include "xla_lite/runtime/thread_pool.h"
 
-#include <pthread.h>
-
 #include <algorithm>
 #include <atomic>
 #include <chrono>
@@ -10,6 +8,10 @@
 #include <optional>
 #include <thread>
 #include <utility>
+#include <vector>
+
+#include "xla_lite/support/float_mode.h"
+#include "xla_lite/support/thread.h"
 
 namespace xla_lite {
 
@@ -19,6 +21,7 @@ namespace {
 constexpr size_t kSeparation = 128;
 constexpr std::chrono::microseconds kSpinTime(250);
 constexpr int64_t kMaxTasksPerRound = UINT32_MAX;
+constexpr int kMaxLoops = 8;
 
 void Pause() {
 #if defined(__x86_64__)
@@ -88,6 +91,7 @@ class BorrowedLoop {
       : tasks_(tasks), body_(body) {}
 
   void Help(int thread) {
+    const DefaultFloatMode float_mode;
     for (int64_t task = next_++; task < tasks_; task = next_++) {
       body_(task, thread);
       if (++done_ == tasks_) done_.notify_one();
@@ -108,118 +112,177 @@ class BorrowedLoop {
 
 }  // namespace
 
-struct ThreadPool::State {
-  struct alignas(kSeparation) Thread {
-    Share share;
-    std::atomic<int> asleep = 0;
-    State* pool = nullptr;
-    int index = 0;
-    pthread_t handle;
+// The workers, and up to kMaxLoops loops. Each loop has a share for its caller,
+// and one at every worker, which watches only its own.
+class ThreadPool::State {
+ public:
+  explicit State(int threads) : workers_(threads - 1) {
+    for (Worker& worker : workers_) {
+      const std::optional<Thread> thread =
+          Thread::Start([this, &worker] { Work(worker); });
+      if (!thread) break;
+      threads_.push_back(*thread);
+    }
+  }
+
+  State(const State&) = delete;
+  State& operator=(const State&) = delete;
+
+  ~State() {
+    stopping_ = true;
+    for (Worker& worker : workers_) worker.Wake();
+    for (const Thread& thread : threads_) thread.Join();
+  }
+
+  int size() const { return static_cast<int>(threads_.size()) + 1; }
+  bool is_from_before_fork() const { return generation_ != ForkGeneration(); }
+
+  // Returns false, having done nothing, if there are too many loops already.
+  bool TryRun(int64_t tasks, const Body& body) {
+    if (threads_.empty()) return false;
+    for (int number = 0; number < kMaxLoops; ++number) {
+      std::atomic<bool>& taken = loops_[number].taken;
+      if (taken.load(std::memory_order_relaxed) ||
+          taken.exchange(true, std::memory_order_acquire))
+        continue;
+      RunRound(number, std::min(tasks, kMaxTasksPerRound), body);
+      for (int64_t first = kMaxTasksPerRound; first < tasks;
+           first += kMaxTasksPerRound) {
+        RunRound(number, std::min(tasks - first, kMaxTasksPerRound),
+                 [&](int64_t task, int thread) { body(first + task, thread); });
+      }
+      taken.store(false, std::memory_order_release);
+      return true;
+    }
+    return false;
+  }
+
+ private:
+  struct alignas(kSeparation) Worker {
+    bool HasWork() const { return !std::ranges::all_of(shares, &Share::empty); }
 
     void Wake() {
       if (asleep.load() && asleep.exchange(0)) asleep.notify_one();
     }
+
+    std::atomic<int> asleep = 0;
+    Share shares[kMaxLoops];
   };
 
-  explicit State(int count)
-      : capacity(count), threads(std::make_unique<Thread[]>(count)) {}
+  // The counts run over all rounds, so that each has writers on one side only.
+  struct Loop {
+    alignas(kSeparation) std::atomic<bool> taken = false;
+    uint64_t left_to_workers = 0;
+    alignas(kSeparation) Share callers_share;
+    std::atomic<int> shares = 0;
+    alignas(kSeparation) std::atomic<uint64_t> done_by_workers = 0;
+  };
 
-  // Runs the thread's own tasks and then anyone's, and returns how many.
-  int64_t RunTasks(int thread) {
-    int64_t count = threads[thread].share.Drain(thread, true);
-    for (int i = 1; i < capacity; ++i) {
-      count += threads[(thread + i) % capacity].share.Drain(thread, false);
+  // Who owns share `i` of a loop, from 1 on. Loops start at workers that lie
+  // far apart, so that short ones do not meet.
+  Worker& Owner(int number, int i) {
+    constexpr int kStarts[kMaxLoops] = {0, 4, 2, 6, 1, 5, 3, 7};
+    const int count = size() - 1;
+    const int index = kStarts[number] * count / kMaxLoops + i - 1;
+    return workers_[index < count ? index : index - count];
+  }
+
+  // Runs what is left of everyone's tasks, and returns how many.
+  int64_t Steal(int number, int thread) {
+    Loop& loop = loops_[number];
+    const int shares = loop.shares.load(std::memory_order_relaxed);
+    int64_t count = 0;
+    for (int k = 1; k <= shares; ++k) {
+      const int i = (thread + k) % shares;
+      count += (i == 0 ? loop.callers_share : Owner(number, i).shares[number])
+                   .Drain(thread, false);
     }
     return count;
   }
 
-  static void* WorkerMain(void* argument) {
-    Thread& self = *static_cast<Thread*>(argument);
-    State& pool = *self.pool;
-    const auto needed = [&] { return !self.share.empty() || pool.stopping; };
-    while (!pool.stopping) {
-      if (SpinUntil(needed)) {
-        pool.done_by_workers += pool.RunTasks(self.index);
-        continue;
+  void Work(Worker& self) {
+    const int thread = static_cast<int>(&self - workers_.data()) + 1;
+    const auto needed = [&] { return self.HasWork() || stopping_; };
+    while (!stopping_) {
+      if (!SpinUntil(needed)) {
+        // Either this thread sees the new work, or Wake sees it asleep.
+        self.asleep = 1;
+        if (!needed()) self.asleep.wait(1);
+        self.asleep = 0;
       }
-      // Either this thread sees the new work, or Wake sees it asleep.
-      self.asleep = 1;
-      if (!needed()) self.asleep.wait(1);
-      self.asleep = 0;
+      for (int number = 0; number < kMaxLoops; ++number) {
+        if (self.shares[number].empty()) continue;
+        const int64_t own = self.shares[number].Drain(thread, true);
+        // A claimed task keeps the round from ending.
+        if (own > 0)
+          loops_[number].done_by_workers += own + Steal(number, thread);
+      }
     }
-    return nullptr;
   }
 
-  void RunRound(int64_t tasks, int size, const Body& body) {
-    const int64_t shares = std::min<int64_t>(size, tasks);
+  void RunRound(int number, int64_t tasks, const Body& body) {
+    Loop& loop = loops_[number];
+    const int shares = static_cast<int>(std::min<int64_t>(size(), tasks));
+    loop.shares.store(shares, std::memory_order_relaxed);
     // The caller's share goes first, lest a quick worker find it still empty.
-    for (int64_t i = 0; i < shares; ++i) {
-      threads[i].share.Publish(body, tasks * i / shares,
-                               tasks * (i + 1) / shares);
-      threads[i].Wake();
+    loop.callers_share.Publish(body, 0, tasks / shares);
+    for (int i = 1; i < shares; ++i) {
+      Worker& owner = Owner(number, i);
+      owner.shares[number].Publish(body, tasks * i / shares,
+                                   tasks * (i + 1) / shares);
+      owner.Wake();
     }
-    left_to_workers += tasks - RunTasks(0);
-    while (!SpinUntil([&] { return done_by_workers == left_to_workers; })) {
+    const int64_t own = loop.callers_share.Drain(0, true);
+    loop.left_to_workers += tasks - own - Steal(number, 0);
+    while (!SpinUntil(
+        [&] { return loop.done_by_workers == loop.left_to_workers; }))
       std::this_thread::yield();
-    }
   }
 
-  const int capacity;
-  const std::unique_ptr<Thread[]> threads;
-  std::atomic<bool> stopping = false;
-  // The counts run over all loops, so that each has writers on one side only.
-  alignas(kSeparation) std::atomic<bool> busy = false;
-  uint64_t left_to_workers = 0;
-  alignas(kSeparation) std::atomic<uint64_t> done_by_workers = 0;
+  const uint64_t generation_ = ForkGeneration();
+  std::vector<Worker> workers_;
+  std::vector<Thread> threads_;  // Of the first so many workers.
+  std::atomic<bool> stopping_ = false;
+  Loop loops_[kMaxLoops];
 };
 
 ThreadPool::ThreadPool(int threads) {
   if (threads <= 1) return;
-  state_ = std::make_unique<State>(threads);
-  for (; size_ < threads; ++size_) {
-    State::Thread& worker = state_->threads[size_];
-    worker.pool = state_.get();
-    worker.index = size_;
-    if (pthread_create(&worker.handle, nullptr, State::WorkerMain, &worker)) {
-      break;
-    }
-  }
+  state_ = new State(threads);
+  size_ = state_.load()->size();
 }
 
 ThreadPool::ThreadPool(int threads, Schedule schedule)
     : size_(schedule ? std::max(threads, 1) : 1),
       schedule_(std::move(schedule)) {}
 
+// A state from before a fork is abandoned: it has no threads to join, and may
+// be in the middle of a loop.
 ThreadPool::~ThreadPool() {
-  if (state_ == nullptr) return;
-  state_->stopping = true;
-  for (int i = 1; i < size_; ++i) state_->threads[i].Wake();
-  for (int i = 1; i < size_; ++i) {
-    pthread_join(state_->threads[i].handle, nullptr);
-  }
+  if (State* state = state_; state != nullptr && !state->is_from_before_fork())
+    delete state;
+}
+
+ThreadPool::State& ThreadPool::CurrentState() {
+  State* state = state_.load(std::memory_order_acquire);
+  if (!state->is_from_before_fork()) return *state;
+  auto fresh = std::make_unique<State>(size_);
+  return state_.compare_exchange_strong(state, fresh.get()) ? *fresh.release()
+                                                            : *state;
 }
 
 void ThreadPool::ParallelFor(int64_t tasks, Body body) {
-  if (schedule_ && size_ > 1 && tasks > 1) {
-    const auto loop = std::make_shared<BorrowedLoop>(tasks, body);
-    for (int thread = 1; thread < std::min<int64_t>(size_, tasks); ++thread)
-      schedule_([loop, thread] { loop->Help(thread); });
-    loop->Help(0);
-    return loop->Wait();
+  if (size_ > 1 && tasks > 1) {
+    if (schedule_) {
+      const auto loop = std::make_shared<BorrowedLoop>(tasks, body);
+      for (int thread = 1; thread < std::min<int64_t>(size_, tasks); ++thread)
+        schedule_([loop, thread] { loop->Help(thread); });
+      loop->Help(0);
+      return loop->Wait();
+    }
+    if (CurrentState().TryRun(tasks, body)) return;
   }
-  if (size_ == 1 || tasks <= 1 ||
-      state_->busy.exchange(true, std::memory_order_acquire)) {
-    for (int64_t task = 0; task < tasks; ++task) body(task, 0);
-    return;
-  }
-  state_->RunRound(std::min(tasks, kMaxTasksPerRound), size_, body);
-  for (int64_t first = kMaxTasksPerRound; first < tasks;
-       first += kMaxTasksPerRound) {
-    state_->RunRound(
-        std::min(tasks - first, kMaxTasksPerRound), size_,
-        [&](int64_t task, int thread) { body(first + task, thread); });
-  }
-  state_->busy.store(false, std::memory_order_release);
+  for (int64_t task = 0; task < tasks; ++task) body(task, 0);
 }
 
 }  // namespace xla_lite

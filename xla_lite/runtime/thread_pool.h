@@ -1,9 +1,9 @@
 #ifndef XLA_LITE_RUNTIME_THREAD_POOL_H_
 #define XLA_LITE_RUNTIME_THREAD_POOL_H_
 
+#include <atomic>
 #include <cstdint>
 #include <functional>
-#include <memory>
 
 #include "absl/functional/function_ref.h"
 
@@ -17,7 +17,8 @@ namespace xla_lite {
 //   });
 //
 // Workers spin for a fraction of a millisecond after a loop and then sleep, so
-// an idle pool uses no CPU. This is not a queue for tasks that block.
+// an idle pool uses no CPU. This is not a queue for tasks that block. In a
+// child of `fork`, the first loop starts new workers.
 class ThreadPool {
  public:
   using Body = absl::FunctionRef<void(int64_t task, int thread)>;
@@ -43,19 +44,22 @@ class ThreadPool {
   // done. `thread` is below size(), is 0 on the caller, and differs between
   // tasks of this call that run at once. Allocates only to borrow threads.
   //
-  // Thread t starts on the t-th contiguous share of the tasks, so a loop that
-  // is repeated finds its data in that thread's cache. It then takes what is
-  // left of other shares: the caller never waits for a worker to arrive.
+  // Each thread starts on a contiguous share of the tasks, the same one each
+  // time, so a loop that is repeated finds its data in that thread's cache. It
+  // then takes what is left of other shares: the caller never waits for a
+  // worker to arrive.
   //
-  // While the pool's own threads run another loop, whether an enclosing one or
-  // another thread's, all tasks run on the caller.
+  // Loops of several callers, and loops within loops, share the workers. Past
+  // eight at once, a loop runs on its caller alone.
   void ParallelFor(int64_t tasks, Body body);
 
  private:
-  struct State;
+  class State;
+
+  State& CurrentState();
 
   int size_ = 1;
-  std::unique_ptr<State> state_;
+  std::atomic<State*> state_ = nullptr;
   Schedule schedule_;
 };
 

@@ -16,6 +16,10 @@ xla_lite_library(
     hdrs = ["supported.h"],
     deps = [
         ":conventions",
+        ":definition",
+        ":dot_algorithm",
+        ":dot_general",
+        ":lone_collectives",
         "//third_party:absl",
         "//xla_lite/ir",
         "//xla_lite/runtime:custom_call",
@@ -43,6 +47,59 @@ xla_lite_library(
     hdrs = ["cholesky_factor.h"],
     deps = [
         ":idioms",
+        "//third_party:absl",
+        "//xla_lite/ir",
+        "//xla_lite/ir:builder",
+    ],
+)
+
+xla_lite_library(
+    name = "rng_counter",
+    srcs = ["rng_counter.cc"],
+    hdrs = ["rng_counter.h"],
+    deps = ["//xla_lite/ir"],
+)
+
+xla_lite_library(
+    name = "definition",
+    srcs = ["definition.cc"],
+    hdrs = ["definition.h"],
+    deps = [
+        "//third_party:absl",
+        "//xla_lite/ir",
+        "//xla_lite/ir:builder",
+    ],
+)
+
+xla_lite_library(
+    name = "lone_collectives",
+    srcs = ["lone_collectives.cc"],
+    hdrs = ["lone_collectives.h"],
+    deps = [
+        ":idioms",
+        "//third_party:absl",
+        "//xla_lite/ir",
+        "//xla_lite/ir:builder",
+    ],
+)
+
+xla_lite_library(
+    name = "dot_general",
+    srcs = ["dot_general.cc"],
+    hdrs = ["dot_general.h"],
+    deps = [
+        ":idioms",
+        "//third_party:absl",
+        "//xla_lite/ir",
+        "//xla_lite/ir:builder",
+    ],
+)
+
+xla_lite_library(
+    name = "dot_algorithm",
+    srcs = ["dot_algorithm.cc"],
+    hdrs = ["dot_algorithm.h"],
+    deps = [
         "//third_party:absl",
         "//xla_lite/ir",
         "//xla_lite/ir:builder",

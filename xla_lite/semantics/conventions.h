@@ -1,18 +1,43 @@
 #ifndef XLA_LITE_SEMANTICS_CONVENTIONS_H_
 #define XLA_LITE_SEMANTICS_CONVENTIONS_H_
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
 #include <string_view>
 
+#include "xla_lite/ir/carried_attributes.h"
+#include "xla_lite/ir/computation.h"
 #include "xla_lite/ir/instruction.h"
 
 namespace xla_lite {
 
 // Choices that the interpreter and the passes must make alike.
 
-// Where the counter behind `rng` and `rng-get-and-update-state` starts each
-// run.
-inline constexpr uint64_t kInitialRngCounter = 0x7012395;
+// Whether a dot or convolution is a plain sum of products of its two operands
+// as they are, which is all that most passes know how to rewrite.
+inline bool IsPlainProduct(const HloInstruction& product) {
+  return product.Get(attr::kDotAlgorithm) == DotAlgorithm::kUnset &&
+         !product.Has(attr::kSparsityConfig) &&
+         !product.Has(attr::kBlockScalingConfig);
+}
+
+// Whether each result of a reducer is the sum of its own two parameters.
+inline bool IsSum(const HloComputation& reducer) {
+  const HloInstruction* root = reducer.root();
+  const bool variadic = root->opcode() == HloOpcode::kTuple;
+  const int64_t count = variadic ? root->operand_count() : 1;
+  if (reducer.parameter_count() != 2 * count) return false;
+  for (int64_t i = 0; i < count; ++i) {
+    const HloInstruction& sum = variadic ? *root->operand(i) : *root;
+    const std::array terms = {reducer.parameter(i),
+                              reducer.parameter(count + i)};
+    if (sum.opcode() != HloOpcode::kAdd ||
+        !std::ranges::is_permutation(sum.operands(), terms))
+      return false;
+  }
+  return true;
+}
 
 // An `rng-bit-generator` gives its next state and the bits, or the bits alone.
 inline const Shape& GeneratedBits(const HloInstruction& generator) {

@@ -6,18 +6,26 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "xla_lite/ir/carried_attributes.h"
 #include "xla_lite/ir/diagnostics.h"
 #include "xla_lite/ir/status_macros.h"
 #include "xla_lite/semantics/conventions.h"
+#include "xla_lite/semantics/definition.h"
+#include "xla_lite/semantics/dot_algorithm.h"
+#include "xla_lite/semantics/dot_general.h"
 #include "xla_lite/semantics/library_calls/library_calls.h"
+#include "xla_lite/semantics/lone_collectives.h"
 
 namespace xla_lite {
 
 namespace {
 
 using enum HloOpcode;
+
+constexpr std::string_view kCommunicates =
+    "it communicates, and programs run on one device";
 
 absl::Status Refuse(const HloInstruction& op, std::string_view why) {
   return UnsupportedAt(
@@ -39,7 +47,7 @@ absl::Status CheckCustomCall(const HloInstruction& op,
   const bool is_registered = targets.contains(target);
   if (IsLibraryCall(op) || IsPlacementAnnotation(op)) {
     if (is_registered) return refuse("is built in, and cannot be replaced");
-    return IsLibraryCall(op) ? LibraryCallAsModule(op).status()
+    return IsLibraryCall(op) ? DefinitionAsModule(op, BuildLibraryCall).status()
                              : absl::OkStatus();
   }
   if (!is_registered)
@@ -75,25 +83,30 @@ bool IsDefinedOnItsTypes(const HloInstruction& op) {
 absl::Status CheckOperation(const HloInstruction& op,
                             const CustomCallTargets& targets) {
   XL_RETURN_IF_ERROR(CheckComplete(op));
+  if (IsCollective(op.opcode())) {
+    return IsLoneCollective(op)
+               ? DefinitionAsModule(op, BuildLoneCollective).status()
+               : Refuse(op, kCommunicates);
+  }
+  if (op.opcode() == kConvolution &&
+      (op.Has(attr::kSparsityConfig) || op.Has(attr::kBlockScalingConfig)))
+    return Refuse(op,
+                  "sparse and block-scaled operands run only in dot-general");
+  if (HasDotAlgorithm(op))
+    return DefinitionAsModule(op, BuildDotAlgorithm).status();
   switch (op.opcode()) {
-    case kAllGather:
-    case kAllGatherDone:
-    case kAllGatherStart:
-    case kAllReduce:
-    case kAllReduceDone:
-    case kAllReduceStart:
-    case kAllToAll:
-    case kCollectiveBroadcast:
-    case kCollectivePermute:
-    case kCollectivePermuteDone:
-    case kCollectivePermuteStart:
-    case kRaggedAllToAll:
+    case kDotGeneral:
+      return DefinitionAsModule(op, BuildDotGeneral).status();
+    case kScaledDot:
+      if (op.Get(attr::kDotAlgorithm) == DotAlgorithm::kUnset)
+        return absl::OkStatus();
+      return Refuse(op,
+                    "its algorithm is not supported; dot-general takes one");
     case kRecv:
     case kRecvDone:
-    case kReduceScatter:
     case kSend:
     case kSendDone:
-      return Refuse(op, "it communicates, and programs run on one device");
+      return Refuse(op, kCommunicates);
     case kInfeed:
     case kOutfeed:
       return Refuse(op, "there is no feed from or to the host");
@@ -141,6 +154,22 @@ absl::Status CheckComputations(std::vector<const HloComputation*> queue,
 }  // namespace
 
 absl::Status CheckComplete(const HloInstruction& instruction) {
+  if (const FrontendAttributes& unknown = instruction.Get(attr::kUnknownFields);
+      !unknown.empty()) {
+    return Refuse(
+        instruction,
+        absl::StrCat("its proto has field ", absl::CEscape(unknown[0].first),
+                     ", which this version of xla_lite does not know, and "
+                     "which may change what it means"));
+  }
+  if (instruction.Has(attr::kFirstElementOnly)) {
+    return ErrorAt(instruction,
+                   "one number stands for a whole array here, which XLA reads "
+                   "as its first "
+                   "element, with zeros after it; write every element in "
+                   "braces, or broadcast a "
+                   "scalar constant");
+  }
   if (instruction.opcode() == HloOpcode::kConstant &&
       !instruction.Has(attr::kLiteral)) {
     return absl::FailedPreconditionError(

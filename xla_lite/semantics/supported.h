@@ -7,8 +7,9 @@
 
 namespace xla_lite {
 
-// Fails if the text left something open: with FailedPrecondition for an elided
-// constant, and with Unimplemented for a dynamic shape.
+// Fails if the module leaves something open: with FailedPrecondition for an
+// elided constant, InvalidArgument for `f32[3] constant(1)`, and Unimplemented
+// for a dynamic shape or an unknown field of a proto.
 absl::Status CheckComplete(const HloInstruction& instruction);
 
 // Whether the interpreter and the back ends can run a verified computation and

@@ -83,3 +83,35 @@ xla_lite_test(
         ":memory_capacity",
     ],
 )
+
+xla_lite_library(
+    name = "float_mode",
+    srcs = ["float_mode.cc"],
+    hdrs = ["float_mode.h"],
+)
+
+xla_lite_library(
+    name = "thread",
+    srcs = ["thread.cc"],
+    hdrs = ["thread.h"],
+    linkopts = ["-pthread"],
+    deps = [":float_mode"],
+)
+
+xla_lite_library(
+    name = "guarded",
+    hdrs = ["guarded.h"],
+    deps = [
+        ":float_mode",
+        ":out_of_memory",
+        ":thread",
+        "//third_party:absl",
+    ],
+)
+
+xla_lite_library(
+    name = "text_encoding",
+    srcs = ["text_encoding.cc"],
+    hdrs = ["text_encoding.h"],
+    deps = ["//third_party:absl"],
+)

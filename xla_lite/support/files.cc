@@ -6,14 +6,17 @@
 
 #include <atomic>
 #include <cerrno>
+#include <csignal>
 #include <cstdint>
 #include <cstdlib>
+#include <ctime>
 #include <string>
 #include <string_view>
 #include <system_error>
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "xla_lite/support/memory_capacity.h"
 
@@ -50,7 +53,17 @@ int ReadAll(int descriptor, int64_t max_bytes, std::string& contents) {
   }
 }
 
+// A write past `ulimit -f` raises SIGXFSZ, which kills, before it fails.
 int WriteAll(int descriptor, std::string_view contents) {
+  sigset_t too_large, before;
+  sigemptyset(&too_large);
+  sigaddset(&too_large, SIGXFSZ);
+  pthread_sigmask(SIG_BLOCK, &too_large, &before);
+  const absl::Cleanup discard_signal = [&] {
+    const timespec no_wait = {};
+    sigtimedwait(&too_large, nullptr, &no_wait);
+    pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  };
   while (!contents.empty()) {
     const ssize_t count = write(descriptor, contents.data(), contents.size());
     if (count >= 0) {
@@ -100,6 +113,20 @@ int Write(const std::string& path, std::string_view contents) {
   return WriteAndRename(target, contents, info.st_mode & 0777);
 }
 
+absl::Status MakeDirectoriesWithMode(const std::string& path, mode_t mode) {
+  for (size_t end = 0; end != std::string::npos;) {
+    end = path.find('/', end + 1);
+    if (mkdir(path.substr(0, end).c_str(), mode) != 0 && errno != EEXIST) {
+      return SystemError(path, "create directory", errno);
+    }
+  }
+  struct stat info;
+  if (stat(path.c_str(), &info) != 0 || !S_ISDIR(info.st_mode)) {
+    return SystemError(path, "create directory", ENOTDIR);
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::StatusOr<std::string> ReadFile(const std::string& path,
@@ -127,17 +154,46 @@ absl::Status WriteFile(const std::string& path, std::string_view contents) {
 }
 
 absl::Status MakeDirectories(const std::string& path) {
-  for (size_t end = 0; end != std::string::npos;) {
-    end = path.find('/', end + 1);
-    if (mkdir(path.substr(0, end).c_str(), 0777) != 0 && errno != EEXIST) {
-      return SystemError(path, "create directory", errno);
-    }
-  }
+  return MakeDirectoriesWithMode(path, 0777);
+}
+
+absl::StatusOr<std::string> ReadPrivateFile(const std::string& path) {
+  const int descriptor =
+      open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+  if (descriptor < 0) return SystemError(path, "read", errno);
+  const absl::Cleanup close_file = [descriptor] { close(descriptor); };
   struct stat info;
-  if (stat(path.c_str(), &info) != 0 || !S_ISDIR(info.st_mode)) {
-    return SystemError(path, "create directory", ENOTDIR);
+  if (fstat(descriptor, &info) != 0 || !S_ISREG(info.st_mode) ||
+      (info.st_uid != geteuid() && info.st_uid != 0) ||
+      (info.st_mode & (S_IWGRP | S_IWOTH)) != 0) {
+    return absl::PermissionDeniedError(
+        absl::StrCat(path, ": error: another user may have written this file"));
   }
-  return absl::OkStatus();
+  std::string contents;
+  if (const int error = ReadAll(descriptor, kMaxFileBytes, contents))
+    return SystemError(path, "read", error);
+  return contents;
+}
+
+absl::Status WritePrivateFile(const std::string& directory,
+                              const std::string& name,
+                              std::string_view contents) {
+  if (absl::Status made = MakeDirectoriesWithMode(directory, 0700); !made.ok())
+    return made;
+  const std::string path = absl::StrCat(directory, "/", name);
+  const int error = WriteAndRename(path, contents, 0600);
+  return error == 0 ? absl::OkStatus() : SystemError(path, "write", error);
+}
+
+bool HasExtension(std::string_view path, std::string_view extension) {
+  return absl::EndsWithIgnoreCase(path, extension);
+}
+
+bool IsSameFile(const std::string& a, const std::string& b) {
+  struct stat first, second;
+  return a != "-" && b != "-" && stat(a.c_str(), &first) == 0 &&
+         stat(b.c_str(), &second) == 0 && S_ISREG(first.st_mode) &&
+         first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
 std::string SafeFileName(std::string_view name) {

@@ -26,6 +26,20 @@ absl::Status WriteFile(const std::string& path, std::string_view contents);
 // Creates a directory and its parents, unless they exist.
 absl::Status MakeDirectories(const std::string& path);
 
+// For files that hold code. Reading is PermissionDenied unless the file is this
+// user's or root's, and nobody else may write it. Writing makes the file, and
+// any directories that are missing, for this user alone.
+absl::StatusOr<std::string> ReadPrivateFile(const std::string& path);
+absl::Status WritePrivateFile(const std::string& directory,
+                              const std::string& name,
+                              std::string_view contents);
+
+// In any mix of upper and lower case. `extension` includes its dot.
+bool HasExtension(std::string_view path, std::string_view extension);
+
+// Whether both paths lead to one existing, regular file.
+bool IsSameFile(const std::string& a, const std::string& b);
+
 // `name` cut down to one harmless component of a path, for dumps that are
 // named after a module.
 std::string SafeFileName(std::string_view name);

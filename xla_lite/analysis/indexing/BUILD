@@ -71,6 +71,7 @@ xla_lite_library(
     deps = [
         "//xla_lite/ir",
         "//xla_lite/ir:literal",
+        "//xla_lite/semantics:conventions",
     ],
 )
 

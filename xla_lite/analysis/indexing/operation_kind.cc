@@ -29,6 +29,7 @@ int64_t RealCost(const HloInstruction& instruction) {
     case kComplex:
     case kConvert:
     case kFloor:
+    case kFma:
     case kImag:
     case kIota:
     case kIsFinite:
@@ -63,6 +64,7 @@ int64_t RealCost(const HloInstruction& instruction) {
     case kRsqrt:
     case kSqrt:
       return 8;
+    case kExp2:
     case kExponential:
     case kExponentialMinusOne:
     case kLogistic:
@@ -102,6 +104,16 @@ OperationKind KindOf(const HloInstruction& instruction) {
                      BitWidth(instruction.operand(0)->element_type())
                  ? if_arrays(OperationKind::kElementwise)
                  : OperationKind::kOpaque;
+    case HloOpcode::kDynamicSlice:
+    case HloOpcode::kDynamicUpdateSlice: {
+      // The old form, with one vector of start indices, has no indexing map.
+      const int64_t first_index = opcode == HloOpcode::kDynamicSlice ? 1 : 2;
+      const bool has_vector =
+          instruction.operand_count() > first_index &&
+          instruction.operand(first_index)->shape().rank() > 0;
+      return has_vector ? OperationKind::kOpaque
+                        : if_arrays(OperationKind::kMove);
+    }
     case HloOpcode::kScatter:
       return if_arrays(OperationKind::kScatter);
     case HloOpcode::kReduce:

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "xla_lite/ir/float_format.h"
+#include "xla_lite/semantics/conventions.h"
 
 namespace xla_lite {
 namespace {
@@ -18,6 +19,12 @@ Literal Extreme(PrimitiveType type, double sign) {
   return Literal::Scalar(
       type, sign * (finite ? LargestFinite(type)
                            : std::numeric_limits<double>::infinity()));
+}
+
+Literal NegativeZero(PrimitiveType type) {
+  Literal zero = Literal::Scalar(type, -0.0);
+  if (IsComplex(type)) zero.SetComplex(0, {-0.0, -0.0});
+  return zero;
 }
 
 }  // namespace
@@ -34,7 +41,7 @@ std::optional<Literal> ReducerIdentity(const HloComputation& reducer) {
   if (IsFloat(type) && !FloatFormatOf(type).has_sign) return std::nullopt;
   switch (root.opcode()) {
     case HloOpcode::kAdd:
-      return Literal::Scalar(type, -0.0);
+      return NegativeZero(type);
     case HloOpcode::kMultiply:
       return Literal::IntegerScalar(type, 1);
     case HloOpcode::kOr:
@@ -49,6 +56,12 @@ std::optional<Literal> ReducerIdentity(const HloComputation& reducer) {
     default:
       return std::nullopt;
   }
+}
+
+bool IsRoundedSum(const HloComputation& reducer) {
+  const PrimitiveType type = reducer.root()->element_type();
+  return IsSum(reducer) &&
+         (IsComplex(type) || (IsFloat(type) && BitWidth(type) >= 32));
 }
 
 }  // namespace xla_lite

@@ -1,6 +1,7 @@
 #ifndef XLA_LITE_ANALYSIS_INDEXING_REDUCER_H_
 #define XLA_LITE_ANALYSIS_INDEXING_REDUCER_H_
 
+#include <cstdint>
 #include <optional>
 
 #include "xla_lite/ir/computation.h"
@@ -12,6 +13,12 @@ namespace xla_lite {
 // maximum, minimum, and, or or xor of its two parameters. Such a reduction may
 // be regrouped freely, with each group starting from that value.
 std::optional<Literal> ReducerIdentity(const HloComputation& reducer);
+
+// Whether it adds one array of f32, f64 or complex numbers. An accumulator then
+// takes at most kMaxPlainSumSteps terms, or else is compensated: what rounding
+// loses is kept, and added later. The error does not grow with the length.
+bool IsRoundedSum(const HloComputation& reducer);
+inline constexpr int64_t kMaxPlainSumSteps = 64;
 
 }  // namespace xla_lite
 

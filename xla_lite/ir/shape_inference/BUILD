@@ -7,6 +7,7 @@ xla_lite_library(
         "control_flow.cc",
         "data_movement.cc",
         "elementwise.cc",
+        "encoded_products.cc",
         "gather_scatter.cc",
         "linear_algebra.cc",
         "operation.cc",

@@ -92,8 +92,8 @@ ShapeOrError InferAllReduce(const Operation& op) {
   return Unwrap(op.OperandTuple());
 }
 
-// With a dynamic root, the last operand says who sends, and is not sent.
-ShapeOrError InferCollectiveBroadcast(const Operation& op) {
+// With a dynamic root, the last operand says who it is, and is not sent.
+ShapeOrError InferRootedCollective(const Operation& op) {
   Operation data = op;
   if (op.Get(attr::kHasDynamicRoot) && op.operand_count() > 1) {
     data.operands.remove_suffix(1);

@@ -120,6 +120,15 @@ ShapeOrError InferReverse(const Operation& op) {
   return op.operand(0);
 }
 
+ShapeOrError InferShuffle(const Operation& op) {
+  const IntList& dimensions = op.Get(attr::kDimensions);
+  XL_REQUIRE(!dimensions.empty(), "expected at least one dimension to shuffle");
+  XL_RETURN_IF_ERROR(RequireLength("shifts", std::ssize(op.Get(attr::kShifts)),
+                                   std::ssize(dimensions),
+                                   "shuffled dimension"));
+  return InferReverse(op);
+}
+
 ShapeOrError InferSlice(const Operation& op) {
   const Shape& x = op.operand(0);
   const SliceRanges& ranges = op.Get(attr::kSlice);

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "xla_lite/ir/carried_attributes.h"
 #include "xla_lite/ir/shape_inference/rules.h"
 
 namespace xla_lite {
@@ -62,6 +63,7 @@ TypeSet OperandTypes(HloOpcode opcode) {
     case kComplex:
     case kErf:
     case kFloor:
+    case kFma:
     case kIsFinite:
     case kReducePrecision:
     case kRoundNearestAfz:
@@ -127,8 +129,15 @@ ShapeOrError InferBinary(const Operation& op) {
   return x.WithElementType(type);
 }
 
+ShapeOrError InferFma(const Operation& op) {
+  XL_RETURN_IF_ERROR(op.RequireOperand(2, op.operand(0)));
+  return InferBinary(op);
+}
+
 ShapeOrError InferCompare(const Operation& op) {
   const Shape& x = op.operand(0);
+  XL_REQUIRE(!op.attributes.Has(attr::kComparisonOrder),
+             "expected the order as attr::kComparisonType");
   XL_RETURN_IF_ERROR(op.RequireOperand(1, x));
   const int kind = KindOf(x.element_type());
   const auto require = [&](int kinds, std::string_view name) -> absl::Status {
@@ -143,6 +152,9 @@ ShapeOrError InferCompare(const Operation& op) {
       break;
     case ComparisonType::kTotalOrder:
       XL_RETURN_IF_ERROR(require(kFloating, "TOTALORDER"));
+      break;
+    case ComparisonType::kWeakOrder:
+      XL_RETURN_IF_ERROR(require(kFloating, "WEAKORDER"));
       break;
     case ComparisonType::kSigned:
       XL_RETURN_IF_ERROR(require(kSigned, "SIGNED"));

@@ -187,7 +187,7 @@ ShapeOrError InferRaggedDot(const Operation& op) {
   return result;
 }
 
-ShapeOrError InferConvolution(const Operation& op) {
+ShapeOrError InferDenseConvolution(const Operation& op) {
   const Shape& input = op.operand(0);
   const Shape& kernel = op.operand(1);
   const ConvolutionDimensions& labels = op.Get(attr::kDimLabels);

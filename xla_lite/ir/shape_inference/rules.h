@@ -13,6 +13,7 @@ namespace xla_lite {
 // elementwise.cc
 ShapeOrError InferUnary(const Operation& op);
 ShapeOrError InferBinary(const Operation& op);
+ShapeOrError InferFma(const Operation& op);
 ShapeOrError InferCompare(const Operation& op);
 ShapeOrError InferSelect(const Operation& op);
 ShapeOrError InferClamp(const Operation& op);
@@ -31,6 +32,7 @@ ShapeOrError InferReshape(const Operation& op);
 ShapeOrError InferDynamicReshape(const Operation& op);
 ShapeOrError InferTranspose(const Operation& op);
 ShapeOrError InferReverse(const Operation& op);
+ShapeOrError InferShuffle(const Operation& op);
 ShapeOrError InferSlice(const Operation& op);
 ShapeOrError InferPad(const Operation& op);
 ShapeOrError InferConcatenate(const Operation& op);
@@ -57,7 +59,7 @@ ShapeOrError InferBatchNorm(const Operation& op);
 ShapeOrError InferDot(const Operation& op);
 ShapeOrError InferScaledDot(const Operation& op);
 ShapeOrError InferRaggedDot(const Operation& op);
-ShapeOrError InferConvolution(const Operation& op);
+ShapeOrError InferDenseConvolution(const Operation& op);
 ShapeOrError InferFft(const Operation& op);
 ShapeOrError InferCholesky(const Operation& op);
 ShapeOrError InferTriangularSolve(const Operation& op);
@@ -77,7 +79,7 @@ ShapeOrError InferAddDependency(const Operation& op);
 // communication.cc
 ShapeOrError InferDeviceId(const Operation& op);
 ShapeOrError InferAllReduce(const Operation& op);
-ShapeOrError InferCollectiveBroadcast(const Operation& op);
+ShapeOrError InferRootedCollective(const Operation& op);
 ShapeOrError InferAllGather(const Operation& op);
 ShapeOrError InferAllGatherStart(const Operation& op);
 ShapeOrError InferReduceScatter(const Operation& op);
@@ -94,6 +96,10 @@ ShapeOrError InferSendDone(const Operation& op);
 ShapeOrError InferReceive(const Operation& op);
 ShapeOrError InferRecvDone(const Operation& op);
 ShapeOrError InferOutfeed(const Operation& op);
+
+// encoded_products.cc
+ShapeOrError InferDotGeneral(const Operation& op);
+ShapeOrError InferConvolution(const Operation& op);
 
 }  // namespace xla_lite
 

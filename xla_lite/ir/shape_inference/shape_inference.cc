@@ -28,8 +28,9 @@ Rule RuleFor(HloOpcode opcode) {
   switch (opcode) {
     case kAbs: case kAcos: case kAcosh: case kAsin: case kAsinh: case kAtanh:
     case kCbrt: case kCeil: case kCosh: case kCosine: case kCountLeadingZeros:
-    case kErf: case kExponential: case kExponentialMinusOne: case kFloor:
-    case kImag: case kIsFinite: case kLog: case kLogPlusOne: case kLogistic:
+    case kErf: case kExp2: case kExponential: case kExponentialMinusOne: case kFloor:
+    case kImag: case kIsFinite: case kLog: case kLogPlusOne: case kLog2:
+    case kLogistic:
     case kNegate: case kNot: case kPopcnt: case kReal: case kRoundNearestAfz:
     case kRoundNearestEven: case kRsqrt: case kSign: case kSine: case kSinh:
     case kSqrt: case kTan: case kTanh:
@@ -39,6 +40,7 @@ Rule RuleFor(HloOpcode opcode) {
     case kPower: case kRemainder: case kShiftLeft: case kShiftRightArithmetic:
     case kShiftRightLogical: case kSubtract: case kXor:
       return {InferBinary, kArrays};
+    case kFma:                 return {InferFma, kArrays};
     case kCompare:             return {InferCompare, kArrays};
     case kSelect:              return {InferSelect, kArrays};
     case kClamp:               return {InferClamp, kArrays};
@@ -59,6 +61,7 @@ Rule RuleFor(HloOpcode opcode) {
       return {InferDynamicReshape, kArrays | kDeclaredArray};
     case kTranspose:           return {InferTranspose, kArrays};
     case kReverse:             return {InferReverse, kArrays};
+    case kShuffle:             return {InferShuffle, kArrays};
     case kSlice:               return {InferSlice, kArrays};
     case kPad:                 return {InferPad, kArrays};
     case kConcatenate:         return {InferConcatenate, kArrays};
@@ -80,6 +83,7 @@ Rule RuleFor(HloOpcode opcode) {
       return {InferBatchNorm, kArrays};
 
     case kDot:                 return {InferDot, kArrays};
+    case kDotGeneral:          return {InferDotGeneral, kArrays};
     case kScaledDot:           return {InferScaledDot, kArrays};
     case kRaggedDot:           return {InferRaggedDot, kArrays};
     case kConvolution:         return {InferConvolution, kArrays};
@@ -102,7 +106,8 @@ Rule RuleFor(HloOpcode opcode) {
 
     case kPartitionId: case kReplicaId:    return {InferDeviceId};
     case kAllReduce: case kAllReduceStart: return {InferAllReduce, kArrays};
-    case kCollectiveBroadcast: return {InferCollectiveBroadcast, kArrays};
+    case kCollectiveBroadcast: case kCollectiveReduce:
+      return {InferRootedCollective, kArrays};
     case kAllGather:           return {InferAllGather, kArrays | kDeclared};
     case kAllGatherStart:      return {InferAllGatherStart, kArrays | kDeclared};
     case kReduceScatter:       return {InferReduceScatter, kArrays | kDeclared};

@@ -10,18 +10,26 @@ namespace xla_lite {
 std::vector<Pass> ExpanderPasses() {
   constexpr std::string_view kOrder[] = {
       "no-op-remover",
+      "lone-collective-expander",
       "library-call-expander",
+      "shuffle-expander",
+      "weak-order-expander",
+      "result-accuracy-expander",
       "conditional-to-select",
       "ragged-dot-expander",
       "scaled-dot-expander",
+      "dot-general-expander",
+      "dot-algorithm-rewriter",  // dot-general may leave an algorithm.
       "batchnorm_expander",
       "cholesky_expander",
       "triangular_solve_expander",
       "complex-convolution-expander",
       "scan-expander",
       "select_and_scatter_expander",
+      "sum-expander",  // Any of those before may leave sums.
+      "scan-splitter",
       "nested-code-expander",  // Select-and-scatter leaves it windows.
-      "map-inliner",           // After select-and-scatter, which leaves maps.
+      "map-inliner",           // Select-and-scatter and scans leave maps.
       "rng-expander",          // Once the scans and maps that draw are loops.
       "rng-bit-generator-expander",
       "stochastic_convert_decomposer",

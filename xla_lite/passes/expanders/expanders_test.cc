@@ -46,7 +46,6 @@ bool IsRare(const HloInstruction& op) {
     case kDomain:
     case kGetDimensionSize:
     case kMap:
-    case kOptBarrier:
     case kPartitionId:
     case kRaggedDot:
     case kReplicaId:

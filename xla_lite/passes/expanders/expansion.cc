@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "xla_lite/ir/carried_attributes.h"
 #include "xla_lite/ir/status_macros.h"
 
 namespace xla_lite {
@@ -23,7 +24,9 @@ absl::StatusOr<bool> ExpandIn(HloComputation& computation,
   int64_t newest_original = 0;
   for (HloInstruction* instruction : computation.PostOrder()) {
     newest_original = std::max(newest_original, instruction->id());
-    if (instruction->removed() || !HasStaticShapes(*instruction)) continue;
+    if (instruction->removed() || !HasStaticShapes(*instruction) ||
+        instruction->Has(attr::kUnknownFields))
+      continue;
     Builder b(*instruction);
     XL_ASSIGN_OR_RETURN(HloInstruction * replacement,
                         expansion(*instruction, b));

@@ -33,7 +33,6 @@ absl::StatusOr<HloInstruction*> Expand(HloInstruction& op, Builder& b) {
     case kAddDependency:
     case kAsyncUpdate:
     case kDomain:
-    case kOptBarrier:
       return op.operand(0);
     case kCustomCall:
       return IsPlacementAnnotation(op) ? op.operand(0) : nullptr;
@@ -64,8 +63,8 @@ absl::StatusOr<bool> RemoveNoOps(HloModule& module) {
   return ExpandInstructions(module, Expand);
 }
 
-XLA_LITE_REGISTER_PASS(
-    "no-op-remover",
-    "Removes barriers, annotations and the like, for one device.", RemoveNoOps);
+XLA_LITE_REGISTER_PASS("no-op-remover",
+                       "Removes annotations and the like, for one device.",
+                       RemoveNoOps);
 
 }  // namespace xla_lite

@@ -8,12 +8,12 @@ namespace xla_lite {
 
 // Removes what does nothing on one device.
 //
-// opt-barrier, domain, add-dependency, sharding and placement custom calls, and
+// domain, add-dependency, sharding and placement custom calls, and
 // copy-start with copy-done become their operand. partition-id, replica-id and
 // get-dimension-size become constants. async-start with async-update and
 // async-done becomes a call.
 //
-// Passes that must respect an opt-barrier have to run before this one.
+// opt-barrier stays to the end, where it needs no code.
 absl::StatusOr<bool> RemoveNoOps(HloModule& module);
 
 }  // namespace xla_lite

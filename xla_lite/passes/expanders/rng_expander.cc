@@ -11,7 +11,8 @@
 #include "xla_lite/ir/status_macros.h"
 #include "xla_lite/passes/expanders/expansion.h"
 #include "xla_lite/passes/registry.h"
-#include "xla_lite/semantics/conventions.h"
+#include "xla_lite/runtime/rng_sequence.h"
+#include "xla_lite/semantics/rng_counter.h"
 
 namespace xla_lite {
 
@@ -189,10 +190,12 @@ absl::Status ThreadCounter(HloComputation& computation,
                            const Drawing& drawing) {
   const Instructions order = computation.PostOrder();
   Builder b(&computation);
-  CounterThread thread(b, drawing,
-                       computation.IsEntry()
-                           ? b.IntegerScalar(kU64, kInitialRngCounter)
-                           : b.Parameter(Shape::Scalar(kU64), "counter"));
+  HloInstruction* start = computation.IsEntry()
+                              ? RngCounterParameter(*computation.parent())
+                              : b.Parameter(Shape::Scalar(kU64), "counter");
+  CounterThread thread(
+      b, drawing,
+      start != nullptr ? start : b.IntegerScalar(kU64, kInitialRngCounter));
   for (HloInstruction* op : order) {
     if (op->removed() || !Draws(*op, drawing)) continue;
     XL_ASSIGN_OR_RETURN(HloInstruction * replacement, thread.Rewrite(*op));

@@ -11,8 +11,9 @@ namespace xla_lite {
 // need it. Each rng becomes an rng-bit-generator, and draws what the
 // interpreter draws.
 //
-// The counter starts from the same value in every run. Fails if a reducer, a
-// comparator or the like draws numbers. Expand maps and scans first.
+// The counter starts from RngCounterParameter, or without one from where the
+// interpreter's does. Fails if a reducer, a comparator or the like draws
+// numbers. Expand maps and scans first.
 absl::StatusOr<bool> ExpandRng(HloModule& module);
 
 }  // namespace xla_lite

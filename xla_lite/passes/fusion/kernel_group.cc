@@ -1,6 +1,7 @@
 #include "xla_lite/passes/fusion/kernel_group.h"
 
 #include <algorithm>
+#include <ranges>
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
@@ -34,6 +35,24 @@ void AddMember(HloInstruction* value, const InstructionSet& kernels,
   members.push_back(value);
 }
 
+bool IsName(const HloInstruction& value) {
+  return value.opcode() == HloOpcode::kBitcast ||
+         value.opcode() == HloOpcode::kGetTupleElement;
+}
+
+// Whether the value can be removed, with its names, once nothing reads them.
+bool CanGo(const HloInstruction& value) {
+  return !value.HasControlDependencies() && !value.HasSideEffect() &&
+         std::ranges::all_of(value.uses(), [](const HloUse& use) {
+           return !IsName(*use.user) || CanGo(*use.user);
+         });
+}
+
+void RemoveWithNames(HloInstruction* value) {
+  for (HloInstruction* name : value->Users()) RemoveWithNames(name);
+  value->parent()->RemoveIfUnused(value);
+}
+
 }  // namespace
 
 KernelResult ResultNamedBy(HloInstruction* value) {
@@ -46,7 +65,7 @@ KernelResult ResultNamedBy(HloInstruction* value) {
 }
 
 bool CanBeGrouped(const HloInstruction& kernel) {
-  return !kernel.HasControlDependencies() &&
+  return CanGo(kernel) &&
          (!kernel.shape().IsTuple() || IsOnlyReadByElement(kernel));
 }
 
@@ -66,6 +85,11 @@ HloInstruction* GroupKernels(InstructionSpan kernels) {
   if (outputs.empty()) return nullptr;
   HloInstruction* group = Outline(FusionKind::kCustom, members, outputs);
   ReplaceOutputs(outputs, group);
+  // Names that were dead all along would keep their kernels, whose bodies the
+  // group now calls.
+  for (HloInstruction* kernel : kernels | std::views::reverse) {
+    if (!kernel->removed()) RemoveWithNames(kernel);
+  }
   return group;
 }
 

@@ -21,7 +21,8 @@ inline HloInstruction* KernelOf(HloInstruction* value) {
   return ResultNamedBy(value).first;
 }
 
-// Not so a kernel with control dependencies, or whose tuple is read whole.
+// Not so a kernel with control dependencies or side effects, or whose tuple is
+// read whole.
 bool CanBeGrouped(const HloInstruction& kernel);
 
 // Replaces `kernels`, which are in post-order, by a kCustom fusion that holds

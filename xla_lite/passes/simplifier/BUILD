@@ -22,6 +22,8 @@ xla_lite_library(
         "//xla_lite/matching",
         "//xla_lite/passes:pass",
         "//xla_lite/passes:registry",
+        "//xla_lite/semantics:conventions",
+        "//xla_lite/support:float_mode",
         "//xla_lite/support:suggestion",
     ],
     alwayslink = True,

@@ -174,11 +174,6 @@ const ConvolutionDimensions& Labels(const HloInstruction& convolution) {
   return convolution.Get(attr::kDimLabels);
 }
 
-// Sparsity is stated in terms of the operands' own dimensions.
-bool IsDense(const HloInstruction* convolution) {
-  return convolution != nullptr && !convolution->Has(attr::kSparsityConfig);
-}
-
 void Relabel(IntSpan permutation, int64_t& first, int64_t& second,
              IntList& spatial) {
   first = permutation[first];
@@ -188,7 +183,6 @@ void Relabel(IntSpan permutation, int64_t& first, int64_t& second,
 
 HloInstruction* ConvolutionOfTranspose(HloInstruction& convolution,
                                        Builder& b) {
-  if (!IsDense(&convolution)) return nullptr;
   ConvolutionDimensions labels = Labels(convolution);
   std::vector<HloInstruction*> operands = convolution.operands();
   if (const HloInstruction* input = OperandIf(convolution, 0, kTranspose)) {
@@ -209,7 +203,7 @@ HloInstruction* ConvolutionOfTranspose(HloInstruction& convolution,
 
 HloInstruction* TransposeOfConvolution(HloInstruction& transpose, Builder& b) {
   const HloInstruction* convolution = OwnOperandIf(transpose, 0, kConvolution);
-  if (!IsDense(convolution)) return nullptr;
+  if (convolution == nullptr) return nullptr;
   ConvolutionDimensions labels = Labels(*convolution);
   Relabel(InversePermutation(Dimensions(&transpose)), labels.output_batch,
           labels.output_feature, labels.output_spatial);
@@ -228,7 +222,7 @@ HloInstruction* WithWindow(Builder& b, const HloInstruction& convolution,
 
 HloInstruction* ConvolutionOfReverse(HloInstruction& convolution, Builder& b) {
   const HloInstruction* reverse = OperandIf(convolution, 1, kReverse);
-  if (reverse == nullptr || !IsDense(&convolution)) return nullptr;
+  if (reverse == nullptr) return nullptr;
   Window window = convolution.Get(attr::kWindow);
   for (int64_t i :
        PositionsIn(Labels(convolution).kernel_spatial, Dimensions(reverse))) {
@@ -241,8 +235,8 @@ HloInstruction* ConvolutionOfReverse(HloInstruction& convolution, Builder& b) {
 
 HloInstruction* PadIntoWindow(HloInstruction& convolution, Builder& b) {
   const HloInstruction* pad = OperandIf(convolution, 0, kPad);
-  if (pad == nullptr || !IsDense(&convolution) ||
-      !IsSplat(*pad->operand(1), 0) || Count(pad->operand(0)) == 0)
+  if (pad == nullptr || !IsSplat(*pad->operand(1), 0) ||
+      Count(pad->operand(0)) == 0)
     return nullptr;
   const Padding& padding = pad->Get(attr::kPadding);
   const ConvolutionDimensions& labels = Labels(convolution);
@@ -283,8 +277,7 @@ HloInstruction* ConvolutionOfPad(HloInstruction& convolution, Builder& b) {
 // A kernel of one pixel is a matrix. Only where the dot's order of dimensions
 // is the one wanted, since a transpose would cost more than is gained.
 HloInstruction* ConvolutionToDot(HloInstruction& convolution, Builder& b) {
-  if (!IsDense(&convolution) ||
-      convolution.Get(attr::kFeatureGroupCount) != 1 ||
+  if (convolution.Get(attr::kFeatureGroupCount) != 1 ||
       convolution.Get(attr::kBatchGroupCount) != 1)
     return nullptr;
   for (const WindowDimension& w : convolution.Get(attr::kWindow)) {

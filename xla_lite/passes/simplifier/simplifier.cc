@@ -12,6 +12,8 @@
 #include "xla_lite/ir/status_macros.h"
 #include "xla_lite/passes/registry.h"
 #include "xla_lite/passes/simplifier/rule.h"
+#include "xla_lite/semantics/conventions.h"
+#include "xla_lite/support/float_mode.h"
 #include "xla_lite/support/suggestion.h"
 
 namespace xla_lite {
@@ -96,10 +98,15 @@ bool MayRewrite(const HloComputation& computation,
                      });
 }
 
-// Whether it carries an order or a placement that a replacement would lose.
+// Whether it carries an order, a placement or a meaning that a replacement
+// would lose.
 bool IsPinned(const HloInstruction& instruction) {
   return instruction.HasControlDependencies() ||
-         instruction.Has(attr::kSharding);
+         instruction.Has(attr::kSharding) ||
+         instruction.Has(attr::kUnknownFields) ||
+         ((instruction.opcode() == kDot ||
+           instruction.opcode() == kConvolution) &&
+          !IsPlainProduct(instruction));
 }
 
 // Whether anything can tell which layout the instruction has.
@@ -298,6 +305,7 @@ Domain DomainOf(const Shape& shape) {
 absl::StatusOr<bool> SimplifyAlgebra(HloModule& module,
                                      const PassOptions& options) {
   XL_RETURN_IF_ERROR(simplifier::CheckRuleNames(options.disabled_rules));
+  const DefaultFloatMode float_mode;
   simplifier::Driver driver(module, options);
   // The worklist follows changes to direct neighbours. Rules that look further,
   // as far as a loop's caller, get their turn in another round.

@@ -5,6 +5,7 @@ xla_lite_library(
     srcs = [
         "call_settings.cc",
         "call_settings.h",
+        "gamma.cc",
         "lapack.cc",
         "lapack.h",
         "library_calls.cc",

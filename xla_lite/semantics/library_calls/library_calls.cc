@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <string_view>
 #include <utility>
@@ -32,6 +31,8 @@ constexpr Routine kRoutines[] = {
     {"__onednn$matmul", BuildOneDnnMatmul, 1},
     {"__onednn$softmax", BuildOneDnnSoftmax},
     {"blas_?trsm", BuildTrsm},
+    {"cpu_digamma_ffi", BuildDigamma},
+    {"cpu_lgamma_ffi", BuildLgamma},
     {"lapack_?geqrf", BuildGeqrf, 2},
     {"lapack_?geqrf_ffi", BuildGeqrf},
     {"lapack_?getrf", BuildGetrf},
@@ -120,20 +121,6 @@ absl::StatusOr<HloInstruction*> BuildLibraryCall(const HloInstruction& call,
   return UnsupportedAt(call, absl::StrCat("cannot run custom-call \"",
                                           call.Get(attr::kCustomCallTarget),
                                           "\": ", value.status().message()));
-}
-
-absl::StatusOr<std::unique_ptr<HloModule>> LibraryCallAsModule(
-    const HloInstruction& call) {
-  auto module = std::make_unique<HloModule>(call.name());
-  Builder b(module->AddComputation(call.name()));
-  module->set_entry(b.computation());
-  Instructions parameters;
-  for (const HloInstruction* operand : call.operands())
-    parameters.push_back(b.Parameter(operand->shape()));
-  XL_ASSIGN_OR_RETURN(HloInstruction * root,
-                      BuildLibraryCall(call, parameters, b));
-  b.computation()->set_root(root);
-  return module;
 }
 
 }  // namespace xla_lite

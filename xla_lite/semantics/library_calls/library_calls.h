@@ -1,8 +1,6 @@
 #ifndef XLA_LITE_SEMANTICS_LIBRARY_CALLS_LIBRARY_CALLS_H_
 #define XLA_LITE_SEMANTICS_LIBRARY_CALLS_LIBRARY_CALLS_H_
 
-#include <memory>
-
 #include "absl/status/statusor.h"
 #include "xla_lite/ir/builder.h"
 #include "xla_lite/ir/module.h"
@@ -10,8 +8,9 @@
 namespace xla_lite {
 
 // A library call is a custom call that XLA:CPU or JAX writes in the place of an
-// ordinary operation: TopK, some of oneDNN and some of LAPACK. This package
-// defines each in plain HLO, for all platforms. docs/semantics.md lists them.
+// ordinary operation: TopK, the gamma functions, and some of oneDNN and LAPACK.
+// This package defines each in plain HLO, for all platforms. docs/semantics.md
+// lists them.
 
 // Looks at the target alone.
 bool IsLibraryCall(const HloInstruction& instruction);
@@ -22,10 +21,6 @@ bool IsLibraryCall(const HloInstruction& instruction);
 absl::StatusOr<HloInstruction*> BuildLibraryCall(const HloInstruction& call,
                                                  InstructionSpan operands,
                                                  Builder& b);
-
-// The same as a module that takes the call's operands.
-absl::StatusOr<std::unique_ptr<HloModule>> LibraryCallAsModule(
-    const HloInstruction& call);
 
 }  // namespace xla_lite
 

@@ -24,6 +24,10 @@ struct LibraryCall {
 // top_k.cc
 absl::StatusOr<Instructions> BuildTopK(const LibraryCall& call, Builder& b);
 
+// gamma.cc
+absl::StatusOr<Instructions> BuildLgamma(const LibraryCall& call, Builder& b);
+absl::StatusOr<Instructions> BuildDigamma(const LibraryCall& call, Builder& b);
+
 // onednn.cc
 absl::StatusOr<Instructions> BuildOneDnnLayerNorm(const LibraryCall& call,
                                                   Builder& b);

@@ -49,6 +49,7 @@ xla_lite_library(
         "//xla_lite/interpreter:compare",
         "//xla_lite/ir",
         "//xla_lite/ir:literal",
+        "//xla_lite/semantics:conventions",
     ],
 )
 

@@ -85,7 +85,8 @@ Value Function(Scope& s, Value x) {
                     kAtanh, kCbrt,        kCosh,        kCosine,
                     kErf,   kExponential, kExponential, kExponentialMinusOne,
                     kLog,   kLogPlusOne,  kLogistic,    kRsqrt,
-                    kSine,  kSinh,        kTan,         kTanh},
+                    kSine,  kSinh,        kTan,         kTanh,
+                    kExp2,  kLog2},
                 {x});
   if (y == nullptr || IsComplex(y->element_type()) || s.choose.OneIn(3))
     return y;
@@ -96,9 +97,11 @@ Value Function(Scope& s, Value x) {
 Value CompareAndSelect(Scope& s, Value x) {
   const Values pair = WithPartner(s, x);
   const bool total = IsFloat(x->element_type()) && s.choose.OneIn(4);
-  Value test = s.b.Compare(
-      static_cast<ComparisonDirection>(s.choose.Below(6)), pair[0], pair[1],
-      total ? ComparisonType::kTotalOrder : ComparisonType::kDefault);
+  Value test = s.b.Compare(static_cast<ComparisonDirection>(s.choose.Below(6)),
+                           pair[0], pair[1],
+                           total ? s.choose.OneOf({ComparisonType::kTotalOrder,
+                                                   ComparisonType::kWeakOrder})
+                                 : ComparisonType::kDefault);
   if (s.choose.OneIn(5)) test = s.b.Unary(kNot, test);
   if (s.choose.OneIn(4)) return test;
   const Values sides = s.choose.OneIn(3) ? pair : WithPartner(s, x);
@@ -119,6 +122,12 @@ Value Select(Scope& s, Value x) {
 Value Clamp(Scope& s, Value x) {
   Value low = ScalarOrLike(s, x, x->element_type());
   return s.b.Clamp(low, x, ScalarOrLike(s, x, x->element_type()));
+}
+
+Value MultiplyAdd(Scope& s, Value x) {
+  Values operands = WithPartner(s, x);
+  operands.insert(operands.begin() + s.choose.Below(3), s.Operand(x->shape()));
+  return OneThatFits(s, {kFma}, operands);
 }
 
 Value Convert(Scope& s, Value x) { return s.b.Convert(x, s.AnyType()); }
@@ -165,30 +174,12 @@ Value Round(Scope& s, Value x) {
 }  // namespace
 
 std::vector<Step> ElementwiseSteps() {
-  return {Unary,
-          Unary,
-          Unary,
-          Arithmetic,
-          Arithmetic,
-          Arithmetic,
-          Arithmetic,
-          Arithmetic,
-          Arithmetic,
-          Logic,
-          Logic,
-          Function,
-          Function,
-          CompareAndSelect,
-          CompareAndSelect,
-          Select,
-          Clamp,
-          Convert,
-          Convert,
-          Convert,
-          Complex,
-          Round,
-          BitcastConvert,
-          Mirrored};
+  return {
+      Unary,      Unary,      Unary,       Arithmetic,       Arithmetic,
+      Arithmetic, Arithmetic, Arithmetic,  Arithmetic,       Logic,
+      Logic,      Function,   Function,    CompareAndSelect, CompareAndSelect,
+      Select,     Clamp,      MultiplyAdd, Convert,          Convert,
+      Convert,    Complex,    Round,       BitcastConvert,   Mirrored};
 }
 
 }  // namespace xla_lite::generator

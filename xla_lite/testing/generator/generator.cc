@@ -19,8 +19,9 @@ namespace {
 
 // In the order of OperationFamily.
 constexpr std::vector<Step> (*kFamilies[])() = {
-    ElementwiseSteps, MovementSteps,  IndexingSteps,    ReductionSteps,
-    ProductSteps,     NumericalSteps, ControlFlowSteps, WrapperSteps};
+    ElementwiseSteps, MovementSteps, IndexingSteps,
+    ReductionSteps,   ProductSteps,  NumericalSteps,
+    ControlFlowSteps, WrapperSteps,  RoundingSteps};
 
 // Half of the modules have only a few kinds of step, so that these meet often.
 std::vector<Step> ChooseSteps(Choices& choose,

@@ -29,6 +29,7 @@ enum class OperationFamily : uint8_t {
   kNumerical,    // Transforms, solvers, normalizations and random numbers.
   kControlFlow,  // Loops, conditionals, calls and fusions.
   kWrapper,      // Maps, scans, and what only hands a value on.
+  kRounding,     // Shared products, 16-bit chains and long sums.
 };
 
 struct RandomCaseOptions {

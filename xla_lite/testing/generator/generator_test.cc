@@ -75,16 +75,17 @@ TEST(OracleTest, KnowsASumOnlyIfNoOrderRounds) {
   EXPECT_EQ(sum("1000000, 0.25, -3"), "exact");
   EXPECT_EQ(sum("inf, 1, nan"), "exact");
   EXPECT_EQ(sum("16777216, 1, -16777216"), "open");
+  EXPECT_EQ(sum("0.1, 0.2, 0.3"), "approximate");
   EXPECT_EQ(sum("3e38, 3e38, -3e38"), "open");
 }
 
-TEST(OracleTest, AllowsForFusedAndWiderArithmetic) {
+TEST(OracleTest, AllowsForFusedMultiplyAddsAlone) {
   const std::string square = "\n y = multiply(x, x)\n z = add(y, x)";
   EXPECT_EQ(Verdict("x = f32[] constant(1.5)" + square), "exact");
   EXPECT_EQ(Verdict("x = f32[] constant(1.1)" + square), "open");
   const std::string sums = "\n y = add(x, bf16[] constant(1))\n z = add(y, y)";
   EXPECT_EQ(Verdict("x = bf16[] constant(100)" + sums), "exact");
-  EXPECT_EQ(Verdict("x = bf16[] constant(256)" + sums), "open");
+  EXPECT_EQ(Verdict("x = bf16[] constant(256)" + sums), "exact");
 }
 
 TEST(OracleTest, ReadsAnApproximationOnlyToMoveOrRoundIt) {

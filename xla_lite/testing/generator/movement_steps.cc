@@ -121,6 +121,14 @@ Value Roll(Scope& s, Value x) {
   if (x->shape().rank() == 0) return nullptr;
   const int64_t d = s.choose.Below(x->shape().rank());
   const int64_t size = x->shape().dimension(d);
+  if (s.choose.OneIn(3)) {
+    return s.b.Op(
+        kShuffle, {x},
+        AttributeMap()
+            .Set(attr::kDimensions, {d})
+            .Set(attr::kShuffleMode, ShuffleMode::kRotate)
+            .Set(attr::kShifts, {s.choose.Between(-size - 1, size + 1)}));
+  }
   const int64_t cut = s.choose.Between(0, size);
   Value head = s.b.SliceInDimension(x, d, {0, cut});
   Value tail = s.b.SliceInDimension(

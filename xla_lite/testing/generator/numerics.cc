@@ -13,6 +13,7 @@
 #include "xla_lite/interpreter/interpreter.h"
 #include "xla_lite/ir/computation.h"
 #include "xla_lite/ir/float_format.h"
+#include "xla_lite/semantics/conventions.h"
 
 namespace xla_lite::generator {
 
@@ -92,6 +93,7 @@ bool MovesOnly(const HloInstruction& op) {
     case kReshape:
     case kReverse:
     case kSelect:
+    case kShuffle:
     case kSlice:
     case kTranspose:
       return true;
@@ -105,7 +107,7 @@ bool RoundsToWhole(HloOpcode opcode) {
          opcode == kRoundNearestEven;
 }
 
-// As docs/math.md promises.
+// Whether it is exact, and never takes in a product that it reads.
 bool RoundsItsOperands(HloOpcode opcode) {
   return RoundsToWhole(opcode) || opcode == kCompare || opcode == kConvert ||
          opcode == kBitcastConvert || opcode == kSign || opcode == kRemainder ||
@@ -165,11 +167,14 @@ class Run {
     switch (op_.opcode()) {
       case kReduce:
       case kReduceWindow:
+        if (CombinesInAnyOrder(type, leaf)) return Slack();
+        return OfSumOfOneSign(result);
       case kScatter:
       case kSelectAndScatter:
         return ExactIf(CombinesInAnyOrder(type, leaf));
       case kConvolution:
       case kDot:
+      case kDotGeneral:
       case kRaggedDot:
       case kScaledDot:
         return ExactIf(ContractsInAnyOrder(type));
@@ -242,14 +247,28 @@ class Run {
     return HoldsAll(type, terms.grid, LargestPartialSum(leaf));
   }
 
+  // Without cancellation, the error is that of a few blocks of plain steps.
+  std::optional<Slack> OfSumOfOneSign(const Literal& result) const {
+    const PrimitiveType type = result.shape().element_type();
+    const auto is_positive = [](const Literal& terms) {
+      return Changed(terms, [](std::complex<double> z) {
+               return std::abs(z.real());
+             }) == terms;
+    };
+    if (!IsFloat(type) || BitWidth(type) < 16 || !IsSum(*op_.callee()) ||
+        in_.size() != 2 || !is_positive(in_[0]) || in_[1].GetDouble(0) != 0 ||
+        !RangeOf(result).finite ||
+        RangeOf(result).largest > LargestFinite(type) / 2)
+      return std::nullopt;
+    return Slack{.rel = (BitWidth(type) == 16 ? 1 : 64) * Epsilon(type)};
+  }
+
   bool ContractsInAnyOrder(PrimitiveType type) const {
     const bool convolves = op_.opcode() == kConvolution;
     int grid = 0;
     for (size_t i = 0; i < in_.size(); ++i) {
       if (!HasFloats(in_[i].shape())) continue;
       const Range range = RangeOf(in_[i]);
-      // Back ends multiply a convolution's kernel by the padding.
-      if (!range.finite && convolves && i == 1) return false;
       if (range.largest > 0x1p24) return false;
       grid += std::min(range.grid, 0);
     }
@@ -280,29 +299,21 @@ class Run {
     return Slack{.abs = 16 * Epsilon(result.shape().element_type()) * scale};
   }
 
-  // Whether an element of `result` is not what a kernel's registers would hold.
+  // Whether it is a product that an addition could take in unrounded, to
+  // another result.
   bool Rounds(const Literal& result) const {
-    const PrimitiveType type = result.shape().element_type();
-    const bool is_narrow = BitWidth(type) == 16;
     const bool multiplies = op_.opcode() == kMultiply;
-    if (BitWidth(type) < 16 ||
-        !(is_narrow || multiplies || op_.opcode() == kDivide))
+    if (BitWidth(result.shape().element_type()) < 32 ||
+        !(multiplies || op_.opcode() == kDivide))
       return false;
     for (int64_t i = 0, count = result.shape().ElementCount(); i < count; ++i) {
       const double a = in_.front().GetDouble(i);
       const double b = in_.back().GetDouble(i);
       const double r = result.GetDouble(i);
       if (!std::isfinite(a) || !std::isfinite(b) || a == 0 || b == 0) continue;
-      if (multiplies || op_.opcode() == kDivide) {
-        // A quotient by a power of two becomes a product, which may be fused.
-        if (!(std::abs(r) > 0x1p-100 && std::isfinite(r))) return true;
-        if (multiplies ? std::fma(a, b, -r) != 0 : is_narrow && r * b != a)
-          return true;
-      } else if (op_.opcode() == kSqrt
-                     ? a > 0 && r * r != a
-                     : r != (op_.opcode() == kAdd ? a + b : a - b)) {
-        return true;
-      }
+      // A quotient by a power of two becomes a product.
+      if (!(std::abs(r) > 0x1p-100 && std::isfinite(r))) return true;
+      if (multiplies && std::fma(a, b, -r) != 0) return true;
     }
     return false;
   }
@@ -319,6 +330,7 @@ class Run {
       case kAbs:
       case kClamp:
       case kComplex:
+      case kFma:
       case kImag:
       case kMaximum:
       case kMinimum:
@@ -389,6 +401,19 @@ bool RoundsErrorAway(const HloInstruction& op, const Reference& operand,
   });
 }
 
+// Whether it is a row's maximum, or subtracts that from the row. A product then
+// has two uses.
+bool IsShiftByMaximum(const HloInstruction& op) {
+  if (op.opcode() == kReduce)
+    return op.callee()->root()->opcode() == kMaximum &&
+           op.operand(0)->uses().size() > 1;
+  if (op.opcode() != kSubtract) return false;
+  const HloInstruction* shift = op.operand(1);
+  if (shift->opcode() == kBroadcast) shift = shift->operand(0);
+  return shift->opcode() == kReduce && shift->operand(0) == op.operand(0) &&
+         IsShiftByMaximum(*shift);
+}
+
 // A type without NaN makes one a zero, whose sign is as open as the NaN's was.
 bool MayHideNan(const HloInstruction& op, const Slack& given,
                 const Literal& result) {
@@ -438,7 +463,8 @@ std::optional<std::vector<Slack>> SlackOf(
   if (MovesOnly(instruction)) return std::vector{given};
   if (given.approximate()
           ? !RoundsErrorAway(instruction, *operands[0], result)
-          : given.unrounded && !RoundsItsOperands(instruction.opcode()))
+          : given.unrounded && !RoundsItsOperands(instruction.opcode()) &&
+                !IsShiftByMaximum(instruction))
     return std::nullopt;
   if (given.computed_nan && SeesNanBits(instruction)) return std::nullopt;
 

@@ -69,14 +69,17 @@ Value Dot(Scope& s, Value x) {
       .Set(attr::kRhsBatchDims, {other.begin(), other.begin() + batch})
       .Set(attr::kLhsContractingDims, {own.begin() + batch, own.end()})
       .Set(attr::kRhsContractingDims, {other.begin() + batch, other.end()});
-  if (!IsFloat(x->element_type()) || !s.choose.OneIn(10))
+  if (!IsFloat(x->element_type()) || !s.choose.OneIn(8))
     return Product(s, kDot, operands, attributes);
   for (int side = 0; side < 2; ++side) {
     IntList blocks = operands[side]->shape().dimensions();
     for (int64_t& size : blocks) size /= size % 2 == 0 ? 2 : size;
     operands.push_back(s.Operand(Shape(kF32, blocks)));
   }
-  return Product(s, kScaledDot, operands, attributes);
+  if (s.choose.OneIn(2)) return Product(s, kScaledDot, operands, attributes);
+  attributes.Set(attr::kBlockScalingConfig,
+                 {.lhs = {{.scales = 2}}, .rhs = {{.scales = 3}}});
+  return Product(s, kDotGeneral, operands, attributes);
 }
 
 // The groups cut either the rows or the depth.

@@ -13,7 +13,7 @@ struct Slack {
   // The error of an approximation, as in ErrorBounds.
   double abs = 0;
   double rel = 0;
-  // It was rounded, and arithmetic in the same kernel may see it before that.
+  // It is a rounded product, which an addition may take in before that.
   bool unrounded = false;
   // It has a NaN whose sign and payload are unspecified.
   bool computed_nan = false;

@@ -18,6 +18,7 @@ std::vector<Step> ProductSteps();
 std::vector<Step> NumericalSteps();
 std::vector<Step> ControlFlowSteps();
 std::vector<Step> WrapperSteps();
+std::vector<Step> RoundingSteps();
 
 // What several families share.
 

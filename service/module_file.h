@@ -1,0 +1,32 @@
+#ifndef SERVICE_MODULE_FILE_H_
+#define SERVICE_MODULE_FILE_H_
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "xla_lite/ir/module.h"
+
+namespace xla_lite {
+
+enum class ModuleFormat : uint8_t {
+  kText,
+  kBinaryProto,      // .pb, .binpb
+  kTextProto,        // .pbtxt, .txtpb, .textproto
+  kSavedExecutable,  // .xlx
+};
+
+// What the extension of `path` says, in upper or lower case. Any other is text.
+ModuleFormat FormatOfPath(std::string_view path);
+
+// Reads the contents of the file `path`, without verifying them. Standard
+// input, "-", and pipes have no extension, so their first bytes tell the
+// format.
+absl::StatusOr<std::unique_ptr<HloModule>> ParseModuleFile(
+    std::string_view contents, const std::string& path);
+
+}  // namespace xla_lite
+
+#endif  // SERVICE_MODULE_FILE_H_

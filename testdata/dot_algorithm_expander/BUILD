@@ -1,0 +1,5 @@
+filegroup(
+    name = "dot_algorithm_expander",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

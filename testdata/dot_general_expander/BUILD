@@ -1,0 +1,5 @@
+filegroup(
+    name = "dot_general_expander",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

@@ -1,0 +1,5 @@
+filegroup(
+    name = "fma_contraction",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

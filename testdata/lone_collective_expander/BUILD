@@ -1,0 +1,5 @@
+filegroup(
+    name = "lone_collective_expander",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

@@ -1,0 +1,5 @@
+filegroup(
+    name = "result_accuracy_expander",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

@@ -1,0 +1,5 @@
+filegroup(
+    name = "scan_splitter",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

@@ -1,0 +1,5 @@
+filegroup(
+    name = "shuffle_expander",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

@@ -1,0 +1,5 @@
+filegroup(
+    name = "sum_expander",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

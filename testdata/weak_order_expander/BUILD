@@ -1,0 +1,5 @@
+filegroup(
+    name = "weak_order_expander",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)
