@@ -8,7 +8,10 @@ exports_files(
         "LICENSE",
         "testdata/examples/transformer.hlo",
     ],
-    visibility = ["//tools/package:__pkg__"],
+    visibility = [
+        "//pjrt:__pkg__",
+        "//tools/package:__pkg__",
+    ],
 )
 
 # For targets that any part of xla_lite may use, and outsiders may not.

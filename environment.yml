@@ -17,6 +17,8 @@ dependencies:
   - gmock=1.17.0
   - libhwy=1.4.0
   - libzip=1.12.1
+  - libopenblas=0.3.34=pthreads*
+  - libz3=4.16.0
   - cuda-nvcc-tools=13.0
   - cuda-nvvm-impl=13.0
   - cuda-cudart-dev=13.0

@@ -13,3 +13,6 @@ dependencies:
       - jax==0.12.2
       - flax==0.12.12
       - optax==0.2.9
+      - flatbuffers
+      - pytest
+      - cloudpickle

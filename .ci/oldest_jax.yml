@@ -8,3 +8,7 @@ dependencies:
   - jax=0.10.2
   - jaxlib=0.10.2=cpu*
   - ml_dtypes
+  - python-flatbuffers
+  - pytest
+  - cloudpickle
+  - pip

@@ -12,16 +12,15 @@
 #include "aot/wrapper.h"
 #include "cpu/compiler/compiler.h"
 #include "service/load.h"
-#include "service/prepare.h"
+#include "xla_lite/backend/prepare.h"
 #include "xla_lite/ir/status_macros.h"
+#include "xla_lite/runtime/host.h"
+#include "xla_lite/semantics/supported.h"
 #include "xla_lite/support/files.h"
 #include "xla_lite/support/flags.h"
 
 namespace xla_lite::aot {
 namespace {
-
-// Work is cut into enough tasks for so many threads. Any number can run them.
-constexpr int kPlannedThreads = 8;
 
 absl::Status Generate(const std::vector<std::string>& arguments) {
   std::string cc_class, include, stem;
@@ -41,11 +40,13 @@ absl::Status Generate(const std::vector<std::string>& arguments) {
   if (paths.size() != 1)
     return absl::InvalidArgumentError("expected one module\n" + flags.Help());
   options.vector_bits = static_cast<int>(vector_bits);
-  CustomCallTargets targets;
+  CustomCallTargets targets = {{std::string(kReplicaTarget), nullptr},
+                               {std::string(kPartitionTarget), nullptr}};
   for (const std::string& name : custom_calls) targets[name] = nullptr;
 
   XL_ASSIGN_OR_RETURN(std::unique_ptr<HloModule> module, LoadModule(paths[0]));
   XL_RETURN_IF_ERROR(PrepareToCompile(*module, options));
+  XL_RETURN_IF_ERROR(CheckSupported(*module->entry(), targets));
   XL_ASSIGN_OR_RETURN(const Wrapper wrapper,
                       Wrapper::Create(*module, cc_class, include));
   XL_ASSIGN_OR_RETURN(
@@ -53,7 +54,7 @@ absl::Status Generate(const std::vector<std::string>& arguments) {
       cpu::CompileToObjectFile(std::move(module),
                                {.pipeline = PipelineOptionsFor(options),
                                 .vector_bits = options.vector_bits},
-                               kPlannedThreads, targets, wrapper.Symbol()));
+                               wrapper.Symbol()));
   XL_RETURN_IF_ERROR(WriteFile(stem + "_code.o", object.bytes));
   XL_RETURN_IF_ERROR(WriteFile(stem + ".cc", wrapper.Source(object)));
   return WriteFile(stem + ".h", wrapper.Header());

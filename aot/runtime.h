@@ -19,7 +19,7 @@ namespace xla_lite::aot {
 // change in any release.
 
 struct LinkedProgram {
-  std::string_view program;  // A packed cpu::Program.
+  std::string_view program;  // A serialized cpu::Program.
   // Those of its functions, then those of its constants.
   const void* const* addresses;
   int64_t function_count;

@@ -16,7 +16,7 @@
 #include "absl/strings/str_split.h"
 #include "cpu/executable/program_records.h"
 #include "xla_lite/ir/well_formed.h"
-#include "xla_lite/runtime/packing.h"
+#include "xla_lite/runtime/serialization.h"
 #include "xla_lite/runtime/signature.h"
 
 namespace xla_lite::aot {
@@ -233,7 +233,7 @@ std::string Wrapper::Source(const cpu::ObjectFile& object) const {
       Symbol(), "[];\n\n",
       InNamespace(absl::StrReplaceAll(
           kMethods, {{"$CLASS", class_name_},
-                     {"$PROGRAM", StringLiteral(Pack(object.program))},
+                     {"$PROGRAM", StringLiteral(Serialize(object.program))},
                      {"$MAKERS", Makers(object.program)},
                      {"$SYMBOL", Symbol()},
                      {"$COUNTS", absl::StrCat(object.function_count, ", ",

@@ -26,16 +26,20 @@ genrule(
     cmd = "awk '/^```/ { keep = /cpp/; next } keep' $(SRCS) >$@",
 )
 
-xla_lite_test(
-    name = "examples_test",
+[xla_lite_test(
+    name = programs + "_test",
     srcs = [
-        "examples.inc",
         "examples_test.cc",
+        programs + ".inc",
     ],
+    local_defines = ['EXAMPLES=\\"docs/{}.inc\\"'.format(programs)],
     deps = [
         "//examples/ahead_of_time:mlp",
         "//service",
         "//service:saved_executable",
         "//xla_lite/ir:literal",
     ],
-)
+) for programs in [
+    "examples",
+    "released_programs",
+]]

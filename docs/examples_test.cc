@@ -1,6 +1,7 @@
-// Compiles and runs the C++ of the pages about embedding.
+// Compiles and runs the C++ of the pages about embedding, as they are now or as
+// they were released.
 
-#include "docs/examples.inc"
+#include EXAMPLES
 
 #include <functional>
 #include <string>

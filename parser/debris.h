@@ -1,5 +1,5 @@
-#ifndef PARSER_DEBRIS_H_
-#define PARSER_DEBRIS_H_
+#ifndef XLA_LITE_PARSER_DEBRIS_H_
+#define XLA_LITE_PARSER_DEBRIS_H_
 
 #include <string>
 
@@ -20,4 +20,4 @@ absl::Status NameDebris(const SourceFile& file, const absl::Status& error);
 
 }  // namespace xla_lite
 
-#endif  // PARSER_DEBRIS_H_
+#endif  // XLA_LITE_PARSER_DEBRIS_H_

@@ -40,9 +40,8 @@ std::string_view RecognizeOtherFormat(const SourceFile& file) {
   if (s.AtEnd()) return "there is no HLO here: the text is empty";
   if (text.starts_with("ML\xefR") || absl::StrContains(text, "func.func") ||
       absl::StrContains(text, "= stablehlo.")) {
-    return "this is StableHLO, not HLO; in JAX, get HLO from "
-           "jax.jit(f).lower(...).as_text(\"hlo\"), "
-           "or convert the file with hlo-translate --mlir-to-hlo";
+    return "this is StableHLO, not HLO; LoadModule and ReadStableHlo read a "
+           "whole module of it";
   }
   if (std::ranges::any_of(text.substr(0, 256), [](unsigned char c) {
         return c < '\t' || (c > '\r' && c < ' ');

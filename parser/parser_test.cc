@@ -148,7 +148,7 @@ TEST(ParserTest, EncodingsChangeNothing) {
 TEST(ParserTest, NamesOtherFormats) {
   EXPECT_TRUE(
       Reprint("module @jit_f {\n  func.func public @main() {}\n}")
-          .starts_with("f:1:1: error: this is StableHLO, not HLO; in JAX"));
+          .starts_with("f:1:1: error: this is StableHLO, not HLO; LoadModule"));
   EXPECT_TRUE(Reprint("\n\x01m\x12\x04main")
                   .starts_with("f:1:1: error: this is binary data"));
   EXPECT_EQ(Reprint("// Nothing.\n"),

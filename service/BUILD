@@ -4,6 +4,20 @@ package(default_visibility = ["//:internal"])
 
 xla_lite_library(
     name = "service",
+    hdrs = ["service.h"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":core",
+        "//cpu:backend",
+        "//gpu:backend",
+        "//xla_lite/interpreter:backend",
+        "//xla_lite/runtime:executable",
+    ],
+)
+
+# The same with no back end. Link those that you need.
+xla_lite_library(
+    name = "core",
     srcs = ["service.cc"],
     hdrs = ["service.h"],
     visibility = ["//visibility:public"],
@@ -11,28 +25,18 @@ xla_lite_library(
         ":load",
         ":memory_limit",
         ":options",
-        ":prepare",
-        "//cpu/compiler",
-        "//cpu/executable:loader",
-        "//cpu/executable:program_records",
-        "//cpu/runtime:vector_width",
-        "//gpu/compiler",
-        "//gpu/runtime:gpu_executable",
-        "//gpu/runtime:program_records",
-        "//gpu/runtime/cuda:cuda_device",
-        "//gpu/simulator",
         "//service/cache:cache_key",
         "//service/cache:compilation_cache",
-        "//service/format:saved_program",
+        "//service/format:saved_file",
         "//third_party:absl",
-        "//xla_lite/interpreter:executable",
-        "//xla_lite/ir",
+        "//xla_lite/backend",
+        "//xla_lite/backend:prepare",
         "//xla_lite/proto",
         "//xla_lite/runtime:executable",
         "//xla_lite/runtime:host",
-        "//xla_lite/runtime:packing",
+        "//xla_lite/semantics:supported",
         "//xla_lite/support:guarded",
-        "//xla_lite/support:memory_capacity",
+        "//xla_lite/target:cpu_features",
     ],
 )
 
@@ -45,6 +49,7 @@ xla_lite_library(
     deps = [
         ":module_file",
         "//parser",
+        "//stablehlo",
         "//third_party:absl",
         "//verifier",
         "//xla_lite/ir",
@@ -62,8 +67,8 @@ xla_lite_test(
     ],
     deps = [
         ":service",
+        "//testing:semantics_cases",
         "//third_party:absl",
-        "//xla_lite/interpreter:semantics_cases",
         "//xla_lite/support:files",
         "//xla_lite/support:split_input",
     ],
@@ -71,26 +76,12 @@ xla_lite_test(
 
 xla_lite_library(
     name = "options",
-    srcs = ["options.cc"],
     hdrs = ["options.h"],
     visibility = ["//visibility:public"],
     deps = [
+        "//xla_lite/backend:compile_options",
         "//xla_lite/runtime:custom_call",
         "//xla_lite/runtime:thread_pool",
-    ],
-)
-
-xla_lite_library(
-    name = "prepare",
-    srcs = ["prepare.cc"],
-    hdrs = ["prepare.h"],
-    deps = [
-        ":options",
-        "//third_party:absl",
-        "//verifier",
-        "//xla_lite/ir",
-        "//xla_lite/passes:pipeline",
-        "//xla_lite/semantics:supported",
     ],
 )
 
@@ -102,10 +93,12 @@ xla_lite_library(
     visibility = ["//visibility:public"],
     deps = [
         ":memory_limit",
+        "//cpu/executable:binary_format",
         "//cpu/executable:loader",
         "//gpu/runtime:gpu_executable",
+        "//gpu/runtime:program_format",
         "//gpu/runtime/cuda:cuda_device",
-        "//service/format:saved_program",
+        "//service/format:saved_file",
         "//third_party:absl",
         "//xla_lite/ir:literal",
         "//xla_lite/runtime:executable",
@@ -129,7 +122,9 @@ xla_lite_test(
     deps = [
         ":saved_executable",
         ":service",
-        "//service/format:saved_program",
+        "//cpu/executable:binary_format",
+        "//gpu/runtime:program_format",
+        "//service/format:saved_file",
         "//third_party:absl",
         "//xla_lite/interpreter",
         "//xla_lite/interpreter:compare",
@@ -157,14 +152,15 @@ xla_lite_test(
     data = ["//testdata/saved"],
     deps = [
         ":saved_executable",
-        "//cpu/runtime:cpu_model",
-        "//service/format:saved_program",
+        "//cpu/executable:binary_format",
+        "//service/format:saved_file",
         "//xla_lite/interpreter",
         "//xla_lite/interpreter:compare",
         "//xla_lite/interpreter:random_inputs",
         "//xla_lite/proto",
         "//xla_lite/support:checksum",
         "//xla_lite/support:files",
+        "//xla_lite/target:cpu_features",
     ],
 )
 
@@ -197,9 +193,22 @@ xla_lite_library(
     deps = [
         "//parser",
         "//service/format:saved_file",
+        "//stablehlo",
         "//third_party:absl",
         "//xla_lite/ir",
         "//xla_lite/proto",
         "//xla_lite/support:files",
+    ],
+)
+
+xla_lite_test(
+    name = "core_test",
+    size = "medium",
+    data = ["//tools/bench:workloads"],
+    tags = ["no_sanitizers"],
+    deps = [
+        ":core",
+        "//cpu:backend",
+        "//xla_lite/interpreter:random_inputs",
     ],
 )

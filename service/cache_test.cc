@@ -88,13 +88,13 @@ class DiskCacheTest : public testing::Test {
           testing::UnitTest::GetInstance()->current_test_info()->name()};
 };
 
-TEST_F(DiskCacheTest, OutlivesTheServiceButNotItsThreadCount) {
+TEST_F(DiskCacheTest, OutlivesTheServiceAndItsThreadCount) {
   EXPECT_TRUE(Compiles(Service(options_), 1));
   const Service later(options_);
   EXPECT_FALSE(Compiles(later, 1));
   EXPECT_EQ(later.cache_stats().disk_hits, 1);
   options_.threads = 2;
-  EXPECT_TRUE(Compiles(Service(options_), 1));
+  EXPECT_FALSE(Compiles(Service(options_), 1));
 }
 
 TEST_F(DiskCacheTest, DamageCostsOneCompilation) {

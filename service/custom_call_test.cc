@@ -143,13 +143,6 @@ TEST_P(CustomCallTest, RefusesWhatItCannotHonour) {
                   .message(),
               HasSubstr("\"g\" is unknown"));
   EXPECT_THAT(
-      Compile(
-          R"(s32[2,2] custom-call(s32[2,2] x), custom_call_target="f", operand_layout_constraints={s32[2,2]{0,1}})",
-          Increment)
-          .status()
-          .message(),
-      HasSubstr("row-major"));
-  EXPECT_THAT(
       Service({.custom_calls = {{"Sharding", Increment}}})
           .CompileText(
               R"(s32[2] custom-call(s32[2] x), custom_call_target="Sharding")",
@@ -162,6 +155,82 @@ TEST_P(CustomCallTest, RefusesWhatItCannotHonour) {
                   .status()
                   .message(),
               HasSubstr("is null"));
+}
+
+TEST_P(CustomCallTest, GetsAndGivesTheLayoutsThatItAsksFor) {
+  std::vector<int32_t> seen;
+  const auto executable = Compile(
+      R"(s32[2,3]{0,1} custom-call(s32[2,3] x), custom_call_target="f", operand_layout_constraints={s32[2,3]{0,1}})",
+      [&](const CustomCall& call) {
+        const auto* from = static_cast<const int32_t*>(call.operands[0]);
+        seen.assign(from, from + 6);
+        for (int i = 0; i < 6; ++i)
+          static_cast<int32_t*>(call.results[0])[i] = i;
+        return absl::OkStatus();
+      });
+  const int32_t x[] = {1, 2, 3, 4, 5, 6};
+  int32_t y[6];
+  ASSERT_EQ(executable.value()->RunOnBuffers({x}, {y}), absl::OkStatus());
+  EXPECT_THAT(seen, testing::ElementsAre(1, 4, 2, 5, 3, 6));
+  EXPECT_THAT(y, testing::ElementsAre(0, 2, 4, 1, 3, 5));
+}
+
+TEST_P(CustomCallTest, EffectsKeepTheOrderOfTheText) {
+  std::string order;
+  const auto executable = Compile(R"(
+      inner {
+        y = s32[] parameter(0)
+        ROOT b = s32[] custom-call(y), custom_call_target="f", custom_call_has_side_effect=true, backend_config="b"
+      }
+      ENTRY main {
+        x = s32[] parameter(0)
+        a = s32[] custom-call(x), custom_call_target="f", custom_call_has_side_effect=true, backend_config="a"
+        b = s32[] call(x), to_apply=inner
+        c = s32[] custom-call(x), custom_call_target="f", custom_call_has_side_effect=true, backend_config="c"
+        ROOT all = (s32[], s32[]) tuple(c, b)
+      })",
+                                  [&](const CustomCall& call) {
+                                    order += call.backend_config;
+                                    return absl::OkStatus();
+                                  });
+  int32_t x = 0, y[2];
+  ASSERT_EQ(executable.value()->RunOnBuffers({&x}, {&y[0], &y[1]}),
+            absl::OkStatus());
+  EXPECT_EQ(order, "abc");
+}
+
+TEST_P(CustomCallTest, IsFoundAtLoadAndMayBeReplacedForOneRun) {
+  const Service service({.find_custom_call = [](std::string_view name) {
+    return name == "f" ? CustomCallTarget(Increment) : nullptr;
+  }});
+  const auto executable = service.CompileText(kIncrement, {GetParam()}).value();
+  EXPECT_EQ(*executable->Run({Integers({1, 2})}), Integers({2, 3}));
+  const CustomCallTargets others = {{"f", [](const CustomCall& call) {
+                                       return *static_cast<absl::Status*>(
+                                           call.context->user_data);
+                                     }}};
+  absl::Status answer = absl::AbortedError("no");
+  EXPECT_TRUE(
+      absl::IsAborted(executable
+                          ->Run({Integers({1, 2})},
+                                {.custom_calls = &others, .user_data = &answer})
+                          .status()));
+}
+
+TEST_P(CustomCallTest, RanksComeFromTheRun) {
+  const auto executable = Compile(R"(
+      HloModule m, replica_count=4, num_partitions=8
+      ENTRY main {
+        r = u32[] replica-id()
+        p = u32[] partition-id()
+        ROOT both = (u32[], u32[]) tuple(r, p)
+      })",
+                                  nullptr);
+  uint32_t ranks[2];
+  ASSERT_EQ(executable.value()->RunOnBuffers({}, {&ranks[0], &ranks[1]},
+                                             {.replica = 3, .partition = 5}),
+            absl::OkStatus());
+  EXPECT_THAT(ranks, testing::ElementsAre(3, 5));
 }
 
 TEST(CustomCallsTest, AreRefusedOnGpus) {

@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
-#include "parser/parser.h"
 #include "service/module_file.h"
+#include "stablehlo/stablehlo.h"
 #include "verifier/verifier.h"
 #include "xla_lite/ir/status_macros.h"
 #include "xla_lite/proto/module_proto.h"
@@ -33,7 +33,7 @@ ModuleOrError LoadModule(const std::string& path) {
 }
 
 ModuleOrError LoadModuleFromText(std::string_view text, std::string_view name) {
-  return Guarded([&] { return Verified(ParseModule(text, name)); });
+  return Guarded([&] { return Verified(ParseHloOrStableHlo(text, name)); });
 }
 
 ModuleOrError LoadModuleFromProto(std::string_view bytes,

@@ -1,5 +1,5 @@
-#ifndef SERVICE_MEMORY_LIMIT_H_
-#define SERVICE_MEMORY_LIMIT_H_
+#ifndef XLA_LITE_SERVICE_MEMORY_LIMIT_H_
+#define XLA_LITE_SERVICE_MEMORY_LIMIT_H_
 
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
@@ -21,4 +21,4 @@ inline absl::Status CheckMemoryLimit(const Executable& executable,
 
 }  // namespace xla_lite
 
-#endif  // SERVICE_MEMORY_LIMIT_H_
+#endif  // XLA_LITE_SERVICE_MEMORY_LIMIT_H_

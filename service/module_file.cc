@@ -8,8 +8,8 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
-#include "parser/parser.h"
 #include "service/format/saved_file.h"
+#include "stablehlo/stablehlo.h"
 #include "xla_lite/ir/status_macros.h"
 #include "xla_lite/proto/module_proto.h"
 #include "xla_lite/support/files.h"
@@ -23,6 +23,7 @@ using enum ModuleFormat;
 // control characters soon after, as no text does.
 ModuleFormat FormatOfStream(std::string_view contents) {
   if (saved::IsSavedExecutable(contents)) return kSavedExecutable;
+  if (IsStableHlo(contents)) return kStableHlo;
   if (contents.starts_with("name: \"") ||
       contents.starts_with("hlo_module {\n  name: \""))
     return kTextProto;
@@ -39,7 +40,8 @@ ModuleFormat FormatOfPath(std::string_view path) {
   constexpr std::pair<std::string_view, ModuleFormat> kExtensions[] = {
       {".pb", kBinaryProto},      {".binpb", kBinaryProto},
       {".pbtxt", kTextProto},     {".txtpb", kTextProto},
-      {".textproto", kTextProto}, {".xlx", kSavedExecutable}};
+      {".textproto", kTextProto}, {".mlir", kStableHlo},
+      {".mlirbc", kStableHlo},    {".xlx", kSavedExecutable}};
   for (const auto& [extension, format] : kExtensions) {
     if (HasExtension(path, extension)) return format;
   }
@@ -52,7 +54,9 @@ absl::StatusOr<std::unique_ptr<HloModule>> ParseModuleFile(
   const bool is_stream = path == "-" || path.starts_with("/dev/");
   switch (is_stream ? FormatOfStream(contents) : FormatOfPath(path)) {
     case kText:
-      return ParseModule(contents, name);
+      return ParseHloOrStableHlo(contents, name);
+    case kStableHlo:
+      return ReadStableHlo(contents, name);
     case kBinaryProto:
       return ModuleFromProto(contents, name);
     case kTextProto:

@@ -1,5 +1,5 @@
-#ifndef SERVICE_MODULE_FILE_H_
-#define SERVICE_MODULE_FILE_H_
+#ifndef XLA_LITE_SERVICE_MODULE_FILE_H_
+#define XLA_LITE_SERVICE_MODULE_FILE_H_
 
 #include <cstdint>
 #include <memory>
@@ -16,9 +16,11 @@ enum class ModuleFormat : uint8_t {
   kBinaryProto,      // .pb, .binpb
   kTextProto,        // .pbtxt, .txtpb, .textproto
   kSavedExecutable,  // .xlx
+  kStableHlo,        // .mlir, .mlirbc
 };
 
-// What the extension of `path` says, in upper or lower case. Any other is text.
+// What the extension of `path` says, in upper or lower case. Any other is text,
+// unless its contents are plainly StableHLO.
 ModuleFormat FormatOfPath(std::string_view path);
 
 // Reads the contents of the file `path`, without verifying them. Standard
@@ -29,4 +31,4 @@ absl::StatusOr<std::unique_ptr<HloModule>> ParseModuleFile(
 
 }  // namespace xla_lite
 
-#endif  // SERVICE_MODULE_FILE_H_
+#endif  // XLA_LITE_SERVICE_MODULE_FILE_H_

@@ -9,7 +9,7 @@
 #include "absl/strings/str_split.h"
 #include "gtest/gtest.h"
 #include "service/service.h"
-#include "xla_lite/interpreter/semantics_cases.h"
+#include "testing/semantics_cases.h"
 #include "xla_lite/ir/status_macros.h"
 #include "xla_lite/support/files.h"
 #include "xla_lite/support/split_input.h"
@@ -51,7 +51,8 @@ class Borrowed : public Executable {
 
  private:
   absl::Status Execute(absl::Span<const void* const> arguments,
-                       absl::Span<void* const> results) const override {
+                       absl::Span<void* const> results,
+                       const RunContext&) const override {
     return inner_->RunOnBuffers(arguments, results);
   }
 

@@ -5,19 +5,12 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <string_view>
-#include <vector>
 
-#include "xla_lite/runtime/custom_call.h"  // IWYU pragma: export
-#include "xla_lite/runtime/thread_pool.h"  // IWYU pragma: export
+#include "xla_lite/backend/compile_options.h"  // Platform and CompileOptions.
+#include "xla_lite/runtime/custom_call.h"      // IWYU pragma: export
+#include "xla_lite/runtime/thread_pool.h"      // IWYU pragma: export
 
 namespace xla_lite {
-
-enum class Platform : uint8_t { kCpu, kInterpreter, kGpu, kGpuSimulator };
-
-// "cpu", "interpreter", "gpu" or "gpu-sim", and the inverse.
-std::string_view PlatformName(Platform platform);
-std::optional<Platform> PlatformFromName(std::string_view name);
 
 // What all of a service's executables share.
 struct ServiceOptions {
@@ -41,28 +34,8 @@ struct ServiceOptions {
   // Each run of an executable draws other numbers for `rng`. With a seed, its
   // first run always draws the same ones, and so does its second, and so on.
   std::optional<uint64_t> rng_seed;
-};
-
-struct CompileOptions {
-  Platform platform = Platform::kCpu;
-  // Allows rewrites that may change IEEE results.
-  bool fast_math = false;
-  // The most that Executable::temp_bytes() may be.
-  std::optional<int64_t> memory_limit;
-  // 128, 256 or 512. 0 means the widest that suits this CPU.
-  int vector_bits = 0;
-  // "sm_80" or "sm_90". Empty means the newest that the GPU can run, and sm_80
-  // on the simulator or when saving.
-  std::string gpu_arch;
-  // Names of simplifier rules that must not fire.
-  std::vector<std::string> disabled_rules;
-  // A directory that gets the module after each stage of compilation.
-  std::string dump_to;
-  // Allows Executable::RunProfiled on the CPU. Tiny kernels in loops are then
-  // called rather than inlined, which slows such loops.
-  bool profile = false;
-
-  bool operator==(const CompileOptions&) const = default;
+  // Asked for any other target, when an executable is loaded.
+  CustomCallFinder find_custom_call;
 };
 
 // What a service has done so far.

@@ -7,9 +7,11 @@
 #include <utility>
 #include <variant>
 
+#include "cpu/executable/binary_format.h"
 #include "gmock/gmock.h"
+#include "gpu/runtime/program_format.h"
 #include "gtest/gtest.h"
-#include "service/format/saved_program.h"
+#include "service/format/saved_file.h"
 #include "service/saved_executable.h"
 #include "service/service.h"
 #include "xla_lite/interpreter/compare.h"
@@ -53,10 +55,10 @@ TEST(SaveTest, SavesForAGpuThatIsNotThere) {
       AllKernels(), {.platform = Platform::kGpu, .gpu_arch = "sm_90"});
   ASSERT_TRUE(saved.ok()) << saved.status();
   saved::File file = *saved::DecodeFile(*saved);
-  const auto program = std::get<gpu::Program>(*saved::DecodeProgram(file));
+  const auto program = *gpu::DecodeProgram(file.program);
   EXPECT_EQ(program.compute_capability, 90);
   EXPECT_THAT(program.modules[0].cubin, testing::StartsWith("\177ELF"));
-  EXPECT_TRUE(*saved::EncodeProgram(program) == file.program);
+  EXPECT_TRUE(gpu::EncodeProgram(program) == file.program);
 }
 
 // This is a promise to users: no file is ever removed or replaced.
@@ -79,9 +81,9 @@ TEST(SaveTest, CompilesAgainWhatIsForAnotherRuntimeOrCpu) {
   other_runtime.program_version = 1000;
   other_runtime.program = "anything";
   saved::File other_cpu = *saved::DecodeFile(*Service().Save(AllKernels()));
-  auto binary = std::get<cpu::Binary>(*saved::DecodeProgram(other_cpu));
+  auto binary = *cpu::DecodeBinary(other_cpu.program);
   binary.program.cpu_model = "riscv64";
-  other_cpu.program = *saved::EncodeProgram(std::move(binary));
+  other_cpu.program = cpu::EncodeBinary(binary);
   for (const saved::File& file : {other_runtime, other_cpu}) {
     const std::string bytes = *saved::EncodeFile(file);
     EXPECT_TRUE(absl::IsFailedPrecondition(LoadExecutable(bytes).status()));

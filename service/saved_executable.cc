@@ -3,13 +3,14 @@
 #include <memory>
 #include <string_view>
 #include <utility>
-#include <variant>
 
 #include "absl/strings/str_cat.h"
+#include "cpu/executable/binary_format.h"
 #include "cpu/executable/loader.h"
 #include "gpu/runtime/cuda/cuda_device.h"
 #include "gpu/runtime/gpu_executable.h"
-#include "service/format/saved_program.h"
+#include "gpu/runtime/program_format.h"
+#include "service/format/saved_file.h"
 #include "service/memory_limit.h"
 #include "xla_lite/ir/status_macros.h"
 #include "xla_lite/runtime/host.h"
@@ -21,15 +22,22 @@ namespace {
 
 absl::StatusOr<std::unique_ptr<Executable>> Instantiate(
     const saved::File& file, const RuntimeOptions& options) {
-  XL_ASSIGN_OR_RETURN(saved::Program program, saved::DecodeProgram(file));
-  if (auto* binary = std::get_if<cpu::Binary>(&program))
-    return cpu::Load(std::move(*binary), Host(options));
+  if (file.program_version < saved::kOldestProgramVersion ||
+      file.program_version > saved::kProgramVersion) {
+    return absl::FailedPreconditionError(absl::StrCat(
+        "the code is for version ", file.program_version,
+        " of the runtime, and this is version ", saved::kProgramVersion));
+  }
+  if (file.options.platform == Platform::kCpu) {
+    XL_ASSIGN_OR_RETURN(cpu::Binary binary, cpu::DecodeBinary(file.program));
+    return cpu::Load(std::move(binary), Host(options));
+  }
   if (file.options.platform == Platform::kGpuSimulator)
     return absl::FailedPreconditionError(
         "the code is for the GPU simulator, which needs LLVM");
+  XL_ASSIGN_OR_RETURN(gpu::Program program, gpu::DecodeProgram(file.program));
   XL_ASSIGN_OR_RETURN(auto device, gpu::CreateCudaDevice());
-  return gpu::Load(std::get<gpu::Program>(std::move(program)),
-                   std::move(device), options.rng_seed);
+  return gpu::Load(std::move(program), std::move(device), options.rng_seed);
 }
 
 absl::StatusOr<std::shared_ptr<const Executable>> Open(

@@ -11,16 +11,17 @@
 #include <variant>
 #include <vector>
 
-#include "cpu/runtime/cpu_model.h"
+#include "cpu/executable/binary_format.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
-#include "service/format/saved_program.h"
+#include "service/format/saved_file.h"
 #include "xla_lite/interpreter/compare.h"
 #include "xla_lite/interpreter/interpreter.h"
 #include "xla_lite/interpreter/random_inputs.h"
 #include "xla_lite/proto/module_proto.h"
 #include "xla_lite/support/checksum.h"
 #include "xla_lite/support/files.h"
+#include "xla_lite/target/cpu_features.h"
 
 namespace {
 
@@ -51,9 +52,9 @@ std::string Saved() {
 
 absl::Status LoadChanged(const std::function<void(cpu::Binary&)>& change) {
   saved::File file = *saved::DecodeFile(Saved());
-  auto binary = std::get<cpu::Binary>(*saved::DecodeProgram(file));
+  auto binary = *cpu::DecodeBinary(file.program);
   change(binary);
-  file.program = *saved::EncodeProgram(std::move(binary));
+  file.program = cpu::EncodeBinary(binary);
   return LoadExecutable(*saved::EncodeFile(file)).status();
 }
 
@@ -70,7 +71,7 @@ TEST(SavedExecutableTest, RunsTheCodeThatWasSaved) {
       absl::OkStatus());
 
   std::set<size_t> kinds = {cpu::KernelSpec(cpu::CustomCallPlan()).index()};
-  const auto binary = std::get<cpu::Binary>(*saved::DecodeProgram(file));
+  const auto binary = *cpu::DecodeBinary(file.program);
   for (const cpu::KernelSpec& kernel : binary.program.kernels)
     kinds.insert(kernel.index());
   EXPECT_EQ(kinds.size(), std::variant_size_v<cpu::KernelSpec>);
@@ -120,11 +121,10 @@ TEST(SavedExecutableTest, RefusesCodeForAnotherCpu) {
   EXPECT_TRUE(absl::IsFailedPrecondition(status));
   EXPECT_THAT(status.message(),
               HasSubstr("compiled for the CPU riscv64, and this one is"));
-  EXPECT_EQ(cpu::CheckCpuModel("x86-64-v4", "x86-64-v3").message(),
+  EXPECT_EQ(CpuFeatures::WithVectorsOf(256).CheckRuns("x86-64-v4").message(),
             "the code was compiled for the CPU x86-64-v4, and this one is "
             "x86-64-v3; compile it with a smaller vector_bits");
-  EXPECT_TRUE(cpu::CheckCpuModel("x86-64-v3", "x86-64-v4").ok());
-  EXPECT_FALSE(cpu::CheckCpuModel("x86-64", "aarch64").ok());
+  EXPECT_TRUE(CpuFeatures::WithVectorsOf(512).CheckRuns("x86-64-v3").ok());
 }
 
 TEST(SavedExecutableTest, RefusesReferencesToWhatDoesNotExist) {

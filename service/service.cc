@@ -1,41 +1,30 @@
 #include "service/service.h"
 
 #include <algorithm>
-#include <cstdint>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
-#include <variant>
 
 #include "absl/status/status.h"
-#include "absl/strings/str_cat.h"
-#include "cpu/compiler/compiler.h"
-#include "cpu/executable/loader.h"
-#include "cpu/executable/program_records.h"
-#include "cpu/runtime/vector_width.h"
-#include "gpu/compiler/compiler.h"
-#include "gpu/runtime/cuda/cuda_device.h"
-#include "gpu/runtime/gpu_executable.h"
-#include "gpu/runtime/program_records.h"
-#include "gpu/simulator/simulator.h"
+#include "absl/status/statusor.h"
 #include "service/cache/cache_key.h"
 #include "service/cache/compilation_cache.h"
-#include "service/format/saved_program.h"
+#include "service/format/saved_file.h"
 #include "service/memory_limit.h"
-#include "service/prepare.h"
-#include "xla_lite/interpreter/executable.h"
+#include "xla_lite/backend/backend.h"
+#include "xla_lite/backend/prepare.h"
 #include "xla_lite/ir/status_macros.h"
 #include "xla_lite/proto/module_proto.h"
 #include "xla_lite/runtime/host.h"
-#include "xla_lite/runtime/packing.h"
+#include "xla_lite/semantics/supported.h"
 #include "xla_lite/support/guarded.h"
-#include "xla_lite/support/memory_capacity.h"
+#include "xla_lite/target/cpu_features.h"
 
 namespace xla_lite {
-
 namespace {
 
 using ExecutableOrError = absl::StatusOr<std::shared_ptr<const Executable>>;
@@ -47,38 +36,12 @@ absl::Status Prepare(const std::unique_ptr<HloModule>& module,
   return PrepareToCompile(*module, options);
 }
 
-// The simulator's memory is the host's, so arguments and results are there
-// twice.
-absl::StatusOr<std::shared_ptr<gpu::Device>> SimulatorFor(
-    const gpu::Program& program, const Host& host) {
-  const int64_t arrays = Shape::Tuple({Shape::Tuple(program.parameter_shapes),
-                                       program.result_shape})
-                             .ByteSize();
-  XL_RETURN_IF_ERROR(CheckFitsInMemory("the GPU simulator",
-                                       {program.arena_bytes, arrays, arrays}));
-  return gpu::CreateSimulator(program.compute_capability, host.pool);
+ExecutableOrError WithinLimit(Backend::ExecutableOrError executable,
+                              const CompileOptions& options) {
+  if (executable.ok())
+    XL_RETURN_IF_ERROR(CheckMemoryLimit(**executable, options));
+  return executable;
 }
-
-// The GPU that a service's executables share. The first of them opens it.
-class SharedGpu {
- public:
-  absl::StatusOr<std::shared_ptr<gpu::Device>> Get() {
-    const std::lock_guard lock(mutex_);
-    if (device_ != nullptr) return device_;
-    auto device = gpu::CreateCudaDevice();
-    if (absl::IsUnavailable(device.status())) {
-      return absl::UnavailableError(absl::StrCat(
-          device.status().message(),
-          "; the platform gpu-sim runs the same kernels without a GPU"));
-    }
-    XL_ASSIGN_OR_RETURN(device_, std::move(device));
-    return device_;
-  }
-
- private:
-  std::mutex mutex_;
-  std::shared_ptr<gpu::Device> device_;
-};
 
 }  // namespace
 
@@ -86,59 +49,70 @@ class Service::State {
  public:
   explicit State(const ServiceOptions& options)
       : host_({options.threads, options.pool, options.custom_calls,
-               options.rng_seed}),
+               options.rng_seed, options.find_custom_call}),
         cache_(options) {}
 
   ExecutableOrError Compile(std::unique_ptr<HloModule> module,
                             CompileOptions options) {
     XL_RETURN_IF_ERROR(Prepare(module, options));
-    if (options.platform == Platform::kInterpreter)
-      return CompileForInterpreter(std::move(module), host_.custom_calls,
-                                   host_.rng_seed);
-    if (options.platform == Platform::kGpu) {
-      XL_ASSIGN_OR_RETURN(const auto device, gpu_.Get());
-      if (options.gpu_arch.empty() && device->compute_capability() >= 90)
-        options.gpu_arch = "sm_90";
+    XL_ASSIGN_OR_RETURN(Backend * backend, BackendFor(options.platform));
+    XL_RETURN_IF_ERROR(backend->AdaptToThisMachine(options));
+    // Loading would notice a missing target too, but could not say where it is
+    // called.
+    if (const CustomCallTargets targets = ResolveTargets(*module, host_);
+        !targets.empty() || !NamedTargets(*module).empty())
+      XL_RETURN_IF_ERROR(CheckSupported(*module->entry(), targets));
+    if (const std::optional<std::string> key =
+            KeyOf(*module, options, *backend)) {
+      XL_ASSIGN_OR_RETURN(
+          const CompilationCache::Entry program,
+          FindOrCompile(*key, std::move(module), options, *backend));
+      return WithinLimit(backend->Load(*program), options);
     }
-    cpu::StepDescriptions descriptions;
-    XL_ASSIGN_OR_RETURN(
-        saved::Program program,
-        FindOrCompile(std::move(module), options, &descriptions));
-    return Instantiate(std::move(program), options, std::move(descriptions));
+    if (options.platform != Platform::kInterpreter) cache_.CountCompilation();
+    return WithinLimit(backend->CompileAndLoad(std::move(module), options),
+                       options);
   }
 
   absl::StatusOr<std::string> Save(std::unique_ptr<HloModule> module,
                                    const CompileOptions& options) {
-    if (options.platform == Platform::kInterpreter || options.profile)
+    if (options.profile)
       return absl::InvalidArgumentError(
-          "an executable for the interpreter or for profiling cannot be saved");
+          "an executable for profiling cannot be saved");
     XL_RETURN_IF_ERROR(Prepare(module, options));
+    XL_ASSIGN_OR_RETURN(Backend * backend, BackendFor(options.platform));
     saved::File file = {.options = options};
     XL_ASSIGN_OR_RETURN(file.source, ModuleToProto(*module));
-    XL_ASSIGN_OR_RETURN(saved::Program program,
-                        FindOrCompile(std::move(module), options, nullptr));
-    XL_ASSIGN_OR_RETURN(file.program, saved::EncodeProgram(std::move(program)));
+    if (const std::optional<std::string> key =
+            KeyOf(*module, options, *backend)) {
+      XL_ASSIGN_OR_RETURN(
+          const CompilationCache::Entry program,
+          FindOrCompile(*key, std::move(module), options, *backend));
+      file.program = *program;
+    } else {
+      cache_.CountCompilation();
+      XL_ASSIGN_OR_RETURN(file.program,
+                          backend->Compile(std::move(module), options));
+    }
     return saved::EncodeFile(std::move(file));
   }
 
   ExecutableOrError Load(std::string_view bytes) {
     XL_ASSIGN_OR_RETURN(const saved::File file, saved::DecodeFile(bytes));
-    const ExecutableOrError executable = [&]() -> ExecutableOrError {
-      // Older code would run, but without what the compiler has put right
-      // since.
-      if (file.program_version != saved::kProgramVersion)
-        return absl::FailedPreconditionError("");
-      XL_ASSIGN_OR_RETURN(saved::Program program, saved::DecodeProgram(file));
-      return Instantiate(std::move(program), file.options);
-    }();
-    // A memory limit was met for the threads of the service that saved it.
-    if (!absl::IsFailedPrecondition(executable.status()) &&
-        !(absl::IsResourceExhausted(executable.status()) &&
-          file.options.memory_limit))
-      return executable;
-
     CompileOptions options = file.options;
-    options.vector_bits = std::min(options.vector_bits, cpu::HostVectorBits());
+    XL_ASSIGN_OR_RETURN(Backend * backend, BackendFor(options.platform));
+    // Older code would run, but without what the compiler has put right since.
+    if (file.program_version == saved::kProgramVersion) {
+      const ExecutableOrError executable =
+          WithinLimit(backend->Load(file.program), options);
+      // A memory limit was met for the threads of the service that saved it.
+      if (!absl::IsFailedPrecondition(executable.status()) &&
+          !(absl::IsResourceExhausted(executable.status()) &&
+            options.memory_limit))
+        return executable;
+    }
+    options.vector_bits =
+        std::min(options.vector_bits, CpuFeatures::OfHost().vector_bits());
     XL_ASSIGN_OR_RETURN(auto module,
                         ModuleFromProto(file.source, "<saved executable>"));
     return Compile(std::move(module), options);
@@ -147,70 +121,38 @@ class Service::State {
   CacheStats cache_stats() const { return cache_.stats(); }
 
  private:
-  absl::StatusOr<saved::Program> CompileProgram(
-      std::unique_ptr<HloModule> module, const CompileOptions& options,
-      cpu::StepDescriptions* descriptions) {
-    cache_.CountCompilation();
-    if (options.platform == Platform::kCpu) {
-      return cpu::Compile(
-          std::move(module),
-          {.pipeline = PipelineOptionsFor(options),
-           .vector_bits = options.vector_bits,
-           .descriptions = options.profile ? descriptions : nullptr},
-          host_);
+  absl::StatusOr<Backend*> BackendFor(Platform platform) {
+    const std::lock_guard lock(mutex_);
+    std::unique_ptr<Backend>& backend = backends_[platform];
+    if (backend == nullptr) {
+      XL_ASSIGN_OR_RETURN(backend, MakeBackend(platform, host_));
     }
-    return gpu::Compile(std::move(module),
-                        {.pipeline = PipelineOptionsFor(options),
-                         .architecture = options.gpu_arch},
-                        *host_.pool);
+    return backend.get();
   }
 
-  absl::StatusOr<saved::Program> FindOrCompile(
-      std::unique_ptr<HloModule> module, const CompileOptions& options,
-      cpu::StepDescriptions* descriptions) {
-    const std::optional<std::string> key =
-        cache_.capacity() > 0
-            ? CacheKey(*module, options, host_, cache_.capacity())
-            : std::nullopt;
-    if (!key) return CompileProgram(std::move(module), options, descriptions);
-    XL_ASSIGN_OR_RETURN(
-        const CompilationCache::Entry entry,
-        cache_.FindOrMake(*key, [&]() -> absl::StatusOr<std::string> {
-          XL_ASSIGN_OR_RETURN(
-              saved::Program program,
-              CompileProgram(std::move(module), options, nullptr));
-          return Pack(std::move(program));
-        }));
-    // The cache checks its entries, so only memory can be lacking.
-    std::optional<saved::Program> program = Unpack<saved::Program>(*entry);
-    if (!program) return absl::ResourceExhaustedError("out of memory");
-    return *std::move(program);
+  std::optional<std::string> KeyOf(const HloModule& module,
+                                   const CompileOptions& options,
+                                   const Backend& backend) const {
+    const std::optional<std::string> fingerprint =
+        cache_.capacity() > 0 ? backend.Fingerprint() : std::nullopt;
+    if (!fingerprint) return std::nullopt;
+    return CacheKey(module, options, *fingerprint, host_.pool->size(),
+                    cache_.capacity());
   }
 
-  ExecutableOrError Instantiate(
-      saved::Program program, const CompileOptions& options,
-      cpu::StepDescriptions descriptions = std::nullopt) {
-    std::shared_ptr<const Executable> executable;
-    if (auto* binary = std::get_if<cpu::Binary>(&program)) {
-      XL_ASSIGN_OR_RETURN(executable, cpu::Load(std::move(*binary), host_,
-                                                std::move(descriptions)));
-    } else {
-      auto& commands = std::get<gpu::Program>(program);
-      XL_ASSIGN_OR_RETURN(std::shared_ptr<gpu::Device> device,
-                          options.platform == Platform::kGpu
-                              ? gpu_.Get()
-                              : SimulatorFor(commands, host_));
-      XL_ASSIGN_OR_RETURN(
-          executable,
-          gpu::Load(std::move(commands), std::move(device), host_.rng_seed));
-    }
-    XL_RETURN_IF_ERROR(CheckMemoryLimit(*executable, options));
-    return executable;
+  absl::StatusOr<CompilationCache::Entry> FindOrCompile(
+      const std::string& key, std::unique_ptr<HloModule> module,
+      const CompileOptions& options, Backend& backend) {
+    return cache_.FindOrMake(key, [&] {
+      cache_.CountCompilation();
+      return backend.Compile(std::move(module), options);
+    });
   }
 
   const Host host_;
   CompilationCache cache_;
-  SharedGpu gpu_;
+  std::mutex mutex_;
+  std::map<Platform, std::unique_ptr<Backend>> backends_;
 };
 
 Service::Service(const ServiceOptions& options)

@@ -19,7 +19,7 @@ namespace xla_lite {
 // structure.cc
 
 // Whether it is a shape at all, and within the limits of docs/verifier.md.
-absl::Status CheckWellFormed(const Shape& shape);
+absl::Status CheckWellFormed(const Shape& shape, bool may_be_unbounded = false);
 
 // Follows a walk that visits callees before callers and operands before users,
 // and finds the edges that make such an order impossible.

@@ -24,7 +24,7 @@ absl::Status CheckLayoutWellFormed(const Shape& shape) {
   return RequireDimensions("layout dimensions", order, shape.rank());
 }
 
-absl::Status CheckLeafWellFormed(const Shape& shape) {
+absl::Status CheckLeafWellFormed(const Shape& shape, bool may_be_unbounded) {
   XL_REQUIRE(shape.element_type() != PrimitiveType::kInvalid,
              "the shape has no element type");
   XL_REQUIRE(shape.IsArray() || shape.rank() == 0, "expected no dimensions in ",
@@ -33,6 +33,7 @@ absl::Status CheckLeafWellFormed(const Shape& shape) {
              ", got ", shape.rank());
   int64_t bytes = ByteWidth(shape.element_type());
   for (int64_t size : shape.dimensions()) {
+    if (size == Shape::kUnbounded && may_be_unbounded) continue;
     XL_REQUIRE(size != Shape::kUnbounded,
                "expected a bound on each dynamic "
                "dimension, such as [<=8], got ",
@@ -47,16 +48,17 @@ absl::Status CheckLeafWellFormed(const Shape& shape) {
   return shape.layout() ? CheckLayoutWellFormed(shape) : absl::OkStatus();
 }
 
-absl::Status CheckPartsWellFormed(const Shape& shape, int depth,
-                                  int64_t& parts) {
-  if (!shape.IsTuple()) return CheckLeafWellFormed(shape);
+absl::Status CheckPartsWellFormed(const Shape& shape, bool may_be_unbounded,
+                                  int depth, int64_t& parts) {
+  if (!shape.IsTuple()) return CheckLeafWellFormed(shape, may_be_unbounded);
   parts += shape.tuple_size();
   XL_REQUIRE(depth < kMaxTupleDepth, "tuples nest more than ", kMaxTupleDepth,
              " deep");
   XL_REQUIRE(parts <= kMaxTupleParts, "the shape has more than ",
              kMaxTupleParts, " parts");
   for (const Shape& element : shape.tuple_shapes()) {
-    XL_RETURN_IF_ERROR(CheckPartsWellFormed(element, depth + 1, parts));
+    XL_RETURN_IF_ERROR(
+        CheckPartsWellFormed(element, may_be_unbounded, depth + 1, parts));
   }
   return absl::OkStatus();
 }
@@ -72,9 +74,9 @@ void Mark(std::vector<bool>& marks, int64_t id) {
 
 }  // namespace
 
-absl::Status CheckWellFormed(const Shape& shape) {
+absl::Status CheckWellFormed(const Shape& shape, bool may_be_unbounded) {
   int64_t parts = 0;
-  return CheckPartsWellFormed(shape, 0, parts);
+  return CheckPartsWellFormed(shape, may_be_unbounded, 0, parts);
 }
 
 absl::Status EdgeChecker::CheckInput(const HloInstruction& instruction,

@@ -7,6 +7,7 @@
 
 #include "verifier/checks.h"
 #include "xla_lite/ir/diagnostics.h"
+#include "xla_lite/ir/dynamic_calls.h"
 #include "xla_lite/ir/shape_inference/shape_inference.h"
 #include "xla_lite/support/limits.h"
 
@@ -82,11 +83,17 @@ class Verifier {
 
   absl::Status Check(const HloInstruction& instruction, bool in_schedule) {
     XL_RETURN_IF_ERROR(edges_.Visit(instruction, in_schedule));
-    XL_RETURN_IF_ERROR(CheckWellFormed(instruction.shape()));
+    XL_RETURN_IF_ERROR(
+        CheckWellFormed(instruction.shape(), has_symbolic_sizes_));
     operand_shapes_.clear();
     for (const HloInstruction* operand : instruction.operands()) {
       operand_shapes_.push_back(&operand->shape());
     }
+    if (has_symbolic_sizes_ &&
+        (instruction.shape().IsUnbounded() ||
+         std::ranges::any_of(operand_shapes_, &Shape::IsUnbounded)))
+      return CheckCounts(instruction.opcode(), operand_shapes_,
+                         instruction.called_computations());
     XL_RETURN_IF_ERROR(CheckShape(instruction.opcode(), instruction.shape(),
                                   operand_shapes_, instruction.attributes(),
                                   instruction.called_computations()));
@@ -113,6 +120,7 @@ class Verifier {
   }
 
   const HloModule& module_;
+  const bool has_symbolic_sizes_ = HasSymbolicSizes(module_);
   const VerifierOptions options_;
   EdgeChecker edges_;
   std::vector<int> call_depths_;              // By computation id.

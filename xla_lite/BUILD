@@ -6,8 +6,8 @@ xla_lite_library(
     name = "all_passes",
     visibility = ["//visibility:public"],
     deps = [
-        "//xla_lite/analysis:printers",
         "//xla_lite/memory:all_passes",
+        "//xla_lite/pass:printers",
         "//xla_lite/passes:all_passes",
         "//xla_lite/passes/expanders:all_passes",
         "//xla_lite/passes/fusion:all_passes",

@@ -1,4 +1,4 @@
-load("//bazel:cc.bzl", "xla_lite_library")
+load("//bazel:cc.bzl", "xla_lite_library", "xla_lite_test")
 
 package(default_visibility = ["//:internal"])
 
@@ -37,8 +37,9 @@ xla_lite_library(
         "//xla_lite/ir",
         "//xla_lite/ir:literal",
         "//xla_lite/ir:printer",
-        "//xla_lite/passes:pipeline",
+        "//xla_lite/pass:pipeline",
         "//xla_lite/runtime:host",
+        "//xla_lite/runtime:thread_pool",
         "//xla_lite/semantics:rng_counter",
         "//xla_lite/support:files",
     ],
@@ -53,18 +54,22 @@ xla_lite_library(
         "//cpu/dot:all_passes",
         "//cpu/emitters:kernel_plan",
         "//cpu/passes:all_passes",
+        "//cpu/passes:lapack_rewriter",
         "//cpu/passes:row_blocking",
         "//cpu/sort:all_passes",
         "//third_party:absl",
         "//xla_lite/ir",
         "//xla_lite/ir:literal",
+        "//xla_lite/pass:pipeline",
         "//xla_lite/passes:all_passes",
-        "//xla_lite/passes:pipeline",
+        "//xla_lite/passes:fma_contraction",
         "//xla_lite/passes:standard_pipeline",
+        "//xla_lite/passes/fusion",
         "//xla_lite/passes/fusion:all_passes",
         "//xla_lite/passes/simplifier",
         "//xla_lite/runtime:custom_call",
         "//xla_lite/semantics:supported",
+        "//xla_lite/target:cpu_target",
     ],
 )
 
@@ -77,29 +82,6 @@ xla_lite_library(
         "//xla_lite/analysis/indexing:operation_kind",
         "//xla_lite/ir",
         "//xla_lite/runtime:executable",
-    ],
-)
-
-xla_lite_library(
-    name = "kernel_library",
-    srcs = ["kernel_library.cc"],
-    hdrs = ["kernel_library.h"],
-    deps = [
-        "//cpu/convolution:plan_convolution",
-        "//cpu/dot:plan_dot",
-        "//cpu/emitters:kernel_plan",
-        "//cpu/executable:program",
-        "//cpu/fft:plan_fft",
-        "//cpu/passes:row_blocking",
-        "//cpu/sort:plan_sort",
-        "//third_party:absl",
-        "//xla_lite/analysis:alike",
-        "//xla_lite/analysis:leaf_table",
-        "//xla_lite/analysis/indexing:loop_nest",
-        "//xla_lite/ir",
-        "//xla_lite/ir:literal",
-        "//xla_lite/passes/fusion:kernel_group",
-        "//xla_lite/runtime:signature",
     ],
 )
 
@@ -120,7 +102,7 @@ xla_lite_library(
     hdrs = ["lowering.h"],
     deps = [
         ":kernel_description",
-        ":kernel_library",
+        ":kernel_planner",
         "//cpu/emitters:control_flow",
         "//cpu/emitters:kernel_plan",
         "//cpu/executable:cpu_executable",
@@ -130,10 +112,12 @@ xla_lite_library(
         "//third_party:absl",
         "//xla_lite/analysis:call_graph",
         "//xla_lite/analysis:leaf_table",
+        "//xla_lite/backend:control_flow",
         "//xla_lite/ir",
         "//xla_lite/ir:literal",
         "//xla_lite/memory:buffer_assignment",
         "//xla_lite/memory:plan_memory",
+        "//xla_lite/passes:trip_count_annotator",
         "//xla_lite/runtime:signature",
         "//xla_lite/semantics:rng_counter",
     ],
@@ -145,11 +129,10 @@ xla_lite_library(
     hdrs = ["machine.h"],
     deps = [
         "//cpu/emitters:kernel_plan",
-        "//cpu/runtime:cpu_model",
-        "//cpu/runtime:vector_width",
         "//third_party:absl",
         "//third_party:llvm",
         "//xla_lite/codegen:llvm_memory",
+        "//xla_lite/target:cpu_features",
     ],
 )
 
@@ -162,7 +145,7 @@ xla_lite_library(
         ":lowering",
         ":machine",
         "//xla_lite/ir:literal",
-        "//xla_lite/passes:stages",
+        "//xla_lite/pass:stages",
         "//xla_lite/runtime:cpu_count",
     ],
     alwayslink = True,
@@ -172,4 +155,36 @@ xla_lite_library(
     name = "object_file",
     hdrs = ["object_file.h"],
     deps = ["//cpu/executable:program"],
+)
+
+xla_lite_library(
+    name = "kernel_planner",
+    srcs = ["kernel_planner.cc"],
+    hdrs = ["kernel_planner.h"],
+    deps = [
+        "//cpu/convolution:plan_convolution",
+        "//cpu/dot:plan_dot",
+        "//cpu/emitters:kernel_plan",
+        "//cpu/executable:program",
+        "//cpu/fft:plan_fft",
+        "//cpu/passes:row_blocking",
+        "//cpu/sort:plan_sort",
+        "//third_party:absl",
+        "//xla_lite/analysis:alike",
+        "//xla_lite/analysis:leaf_table",
+        "//xla_lite/analysis/indexing:loop_nest",
+        "//xla_lite/ir",
+        "//xla_lite/ir:literal",
+        "//xla_lite/passes/fusion:kernel_group",
+        "//xla_lite/runtime:signature",
+    ],
+)
+
+xla_lite_test(
+    name = "lowering_test",
+    deps = [
+        ":hlo_pipeline",
+        ":lowering",
+        "//parser",
+    ],
 )

@@ -60,7 +60,7 @@ int64_t CostOf(const Block& block) {
 }
 
 // The kernels, then the comparators, then the program's function if it has one.
-std::vector<Job> JobsOf(const LoweredModule& lowered, const Target& target) {
+std::vector<Job> JobsOf(const LoweredModule& lowered, const CpuTarget& target) {
   std::vector<Job> jobs;
   for (const KernelPlan& kernel : lowered.kernels) {
     jobs.push_back({"kernel_" + std::to_string(jobs.size()),
@@ -110,7 +110,7 @@ std::vector<std::vector<const Job*>> Deal(const std::vector<Job>& jobs,
 // Builds a module of the jobs, and returns what `finish` makes of it.
 template <typename Finish>
 absl::StatusOr<std::string> Build(const std::vector<const Job*>& jobs,
-                                  const Target& target, Finish finish) {
+                                  const CpuTarget& target, Finish finish) {
   XL_ASSIGN_OR_RETURN(Machine machine, Machine::Create(target));
   const AbandonedOnThrow<llvm::LLVMContext> context;
   context->setDiscardValueNames(true);
@@ -130,7 +130,7 @@ absl::StatusOr<std::string> Build(const std::vector<const Job*>& jobs,
 
 template <typename Finish>
 absl::StatusOr<std::string> BuildAll(const std::vector<Job>& jobs,
-                                     const Target& target, Finish finish) {
+                                     const CpuTarget& target, Finish finish) {
   std::vector<const Job*> all;
   all.reserve(jobs.size());
   for (const Job& job : jobs) all.push_back(&job);
@@ -152,7 +152,7 @@ llvm::Constant* AddConstant(llvm::Module& module, const Literal& array) {
 }  // namespace
 
 absl::StatusOr<Code> GenerateCode(const LoweredModule& lowered,
-                                  const Target& target, ThreadPool& pool) {
+                                  const CpuTarget& target, ThreadPool& pool) {
   const std::vector<Job> jobs = JobsOf(lowered, target);
   if (jobs.empty()) return Code();
   const std::vector<std::vector<const Job*>> shares = Deal(jobs, pool.size());
@@ -177,7 +177,7 @@ absl::StatusOr<Code> GenerateCode(const LoweredModule& lowered,
 }
 
 absl::StatusOr<std::string> GenerateObjectFile(const LoweredModule& lowered,
-                                               const Target& target,
+                                               const CpuTarget& target,
                                                std::string_view symbol) {
   const std::vector<Job> jobs = JobsOf(lowered, target);
   return BuildAll(jobs, target, [&](Machine& machine, llvm::Module& module) {
@@ -199,7 +199,7 @@ absl::StatusOr<std::string> GenerateObjectFile(const LoweredModule& lowered,
 }
 
 absl::StatusOr<std::string> ListCode(const LoweredModule& lowered,
-                                     const Target& target, Listing listing) {
+                                     const CpuTarget& target, Listing listing) {
   return BuildAll(JobsOf(lowered, target), target,
                   [&](Machine& machine,
                       llvm::Module& module) -> absl::StatusOr<std::string> {

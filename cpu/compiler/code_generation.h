@@ -14,18 +14,18 @@ namespace xla_lite::cpu {
 
 // Generates and links the functions of `lowered`, on the pool's threads.
 absl::StatusOr<Code> GenerateCode(const LoweredModule& lowered,
-                                  const Target& target, ThreadPool& pool);
+                                  const CpuTarget& target, ThreadPool& pool);
 
 // The functions and the constants as ObjectFile (object_file.h) describes them.
 absl::StatusOr<std::string> GenerateObjectFile(const LoweredModule& lowered,
-                                               const Target& target,
+                                               const CpuTarget& target,
                                                std::string_view symbol);
 
 enum class Listing : uint8_t { kLlvm, kAssembly };
 
 // The same code, as text.
 absl::StatusOr<std::string> ListCode(const LoweredModule& lowered,
-                                     const Target& target, Listing listing);
+                                     const CpuTarget& target, Listing listing);
 
 }  // namespace xla_lite::cpu
 

@@ -22,7 +22,7 @@ namespace {
 
 absl::Status Dump(const std::string& directory, const HloModule& module,
                   const BufferAssignment& buffers, const LoweredModule& lowered,
-                  const Target& target) {
+                  const CpuTarget& target) {
   const std::string stem = directory + "/" + SafeFileName(module.name());
   XL_RETURN_IF_ERROR(WriteFile(stem + ".scheduled.hlo", PrintModule(module)));
   XL_RETURN_IF_ERROR(WriteFile(stem + ".buffers.txt", buffers.ToString()));
@@ -31,19 +31,19 @@ absl::Status Dump(const std::string& directory, const HloModule& module,
   return WriteFile(stem + ".ll", code);
 }
 
-absl::StatusOr<LoweredModule> OptimizeAndLower(
-    HloModule& module, const CompilerOptions& options, const Target& target,
-    int threads, const CustomCallTargets& custom_calls) {
+absl::StatusOr<LoweredModule> OptimizeAndLower(HloModule& module,
+                                               const CompilerOptions& options,
+                                               const CpuTarget& target,
+                                               int threads) {
   AddRngCounterParameter(module);
-  XL_RETURN_IF_ERROR(
-      OptimizeForCpu(module, options.pipeline, target, threads, custom_calls));
+  XL_RETURN_IF_ERROR(OptimizeForCpu(module, options.pipeline, target));
   XL_ASSIGN_OR_RETURN(
       const BufferAssignment buffers,
       PlanCpuMemory(module, target, threads,
                     options.pipeline.pass_options.memory_limit));
   XL_ASSIGN_OR_RETURN(
       LoweredModule lowered,
-      Lower(module, buffers, target, threads, options.descriptions != nullptr));
+      Lower(module, buffers, target, options.descriptions != nullptr));
   if (!options.pipeline.dump_to.empty())
     XL_RETURN_IF_ERROR(
         Dump(options.pipeline.dump_to, module, buffers, lowered, target));
@@ -54,13 +54,12 @@ absl::StatusOr<LoweredModule> OptimizeAndLower(
 
 absl::StatusOr<Binary> Compile(std::unique_ptr<HloModule> module,
                                const CompilerOptions& options,
-                               const Host& host) {
-  const Target target =
+                               ThreadPool& pool) {
+  const CpuTarget target =
       HostTarget(options.vector_bits, options.pipeline.pass_options.fast_math);
   XL_ASSIGN_OR_RETURN(LoweredModule lowered,
-                      OptimizeAndLower(*module, options, target,
-                                       host.pool->size(), host.custom_calls));
-  XL_ASSIGN_OR_RETURN(Code code, GenerateCode(lowered, target, *host.pool));
+                      OptimizeAndLower(*module, options, target, pool.size()));
+  XL_ASSIGN_OR_RETURN(Code code, GenerateCode(lowered, target, pool));
   if (options.descriptions != nullptr)
     *options.descriptions = std::move(lowered.descriptions);
   return Binary{std::move(lowered.program), std::move(lowered.constants),
@@ -68,20 +67,19 @@ absl::StatusOr<Binary> Compile(std::unique_ptr<HloModule> module,
 }
 
 std::string DescribeHostTarget() {
-  const Target target = HostTarget(0, false);
-  return absl::StrCat(target.cpu_model, " ", target.tuning, " ",
+  const CpuTarget target = HostTarget(0, false);
+  return absl::StrCat(target.features.model(), " ", target.tuning, " ",
                       target.cache_bytes);
 }
 
 absl::StatusOr<ObjectFile> CompileToObjectFile(
     std::unique_ptr<HloModule> module, const CompilerOptions& options,
-    int threads, const CustomCallTargets& custom_calls,
     std::string_view symbol) {
-  const Target target = PortableTarget(options.vector_bits,
-                                       options.pipeline.pass_options.fast_math);
+  const CpuTarget target = PortableTarget(
+      options.vector_bits, options.pipeline.pass_options.fast_math);
   XL_ASSIGN_OR_RETURN(
       LoweredModule lowered,
-      OptimizeAndLower(*module, options, target, threads, custom_calls));
+      OptimizeAndLower(*module, options, target, /*threads=*/1));
   XL_ASSIGN_OR_RETURN(std::string bytes,
                       GenerateObjectFile(lowered, target, symbol));
   const int64_t functions = std::ssize(lowered.kernels) +

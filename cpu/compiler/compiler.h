@@ -10,8 +10,8 @@
 #include "cpu/executable/cpu_executable.h"
 #include "cpu/executable/program.h"
 #include "xla_lite/ir/module.h"
-#include "xla_lite/passes/pipeline.h"
-#include "xla_lite/runtime/host.h"
+#include "xla_lite/pass/pipeline.h"
+#include "xla_lite/runtime/thread_pool.h"
 
 namespace xla_lite::cpu {
 
@@ -24,20 +24,18 @@ struct CompilerOptions {
   StepDescriptions* descriptions = nullptr;
 };
 
-// Compiles a verified module for this CPU, on the host's threads and to run on
-// as many. Of its custom calls, only the names matter.
+// Compiles a verified module for this CPU, on the threads of `pool`. Any number
+// can run the result, but a memory limit is met for that many.
 absl::StatusOr<Binary> Compile(std::unique_ptr<HloModule> module,
                                const CompilerOptions& options,
-                               const Host& host);
+                               ThreadPool& pool);
 
-// All that the code depends on besides the module, the options and the threads.
+// All that the code depends on besides the module and the options.
 std::string DescribeHostTarget();
 
-// Compiles for any CPU that has options.vector_bits, whatever this one has, and
-// to run on up to `threads` threads.
+// Compiles for any CPU that has options.vector_bits, whatever this one has.
 absl::StatusOr<ObjectFile> CompileToObjectFile(
     std::unique_ptr<HloModule> module, const CompilerOptions& options,
-    int threads, const CustomCallTargets& custom_calls,
     std::string_view symbol);
 
 }  // namespace xla_lite::cpu

@@ -1,44 +1,70 @@
 #include "cpu/compiler/hlo_pipeline.h"
 
-#include <vector>
-
-#include "cpu/passes/row_blocking.h"
+#include "cpu/passes/lapack_rewriter.h"
 #include "xla_lite/ir/status_macros.h"
+#include "xla_lite/passes/fma_contraction.h"
+#include "xla_lite/passes/fusion/fusion.h"
 #include "xla_lite/passes/standard_pipeline.h"
 #include "xla_lite/semantics/supported.h"
 
 namespace xla_lite::cpu {
+namespace {
+
+constexpr PassOrder kOrders[] = {
+    {"cpu-lapack-rewriter", "library-call-expander",
+     "that would turn all factorizations into loops"},
+    {"cpu-sort-keys", "algsimp", "the keys that it computes can be simplified"},
+    {"algsimp", "cpu-convolution-canonicalizer",
+     "the simplifier would fold its transposes back"},
+    {"cpu-convolution-canonicalizer", "cpu-dot-canonicalizer",
+     "some convolutions become dots"},
+    {"cpu-dot-canonicalizer", "cpu-reduce-splitter",
+     "thin dots become reductions"},
+    {"algsimp", "cpu-reduce-splitter",
+     "the simplifier would join the two reductions again"},
+    {"cpu-scatter-splitter", "fusion",
+     "the partial results are added up in a fusion"},
+    {"concatenate-splitter", "fusion",
+     "each part is written in place by a fusion of its own"},
+    {"reshape-to-bitcast", "cpu-row-blocking",
+     "a block of rows passes through bitcasts"},
+};
+
+}  // namespace
 
 absl::Status OptimizeForCpu(HloModule& module, const PipelineOptions& options,
-                            const Target& target, int threads,
-                            const CustomCallTargets& custom_calls) {
-  XL_RETURN_IF_ERROR(CheckSupported(*module.entry(), custom_calls));
-
-  std::vector<PipelineStep> steps = NormalizationSteps();
-  steps.insert(steps.end(), {
-                                "cpu-sort-keys",
-                                SimplificationStep(),
-                                "cpu-convolution-canonicalizer",
-                                "cpu-dot-canonicalizer",
-                                "concatenate-splitter",
-                                "cpu-scatter-splitter",
-                                "cpu-reduce-splitter",
-                                "double-buffering",
-                                "tuple-simplifier",
-                                "cse",
-                                "dce",
-                            });
-  if (target.has_fma) steps.emplace_back("fma-contraction");
-  steps.insert(steps.end(), {
-                                "fusion",
-                                "multi_output_fusion",
-                                "reshape-to-bitcast",
-                                {"cpu-row-blocking",
-                                 [threads](HloModule& m, const PassOptions&) {
-                                   return BlockRows(m, threads);
-                                 }},
-                            });
-  return RunPipeline(steps, module, options).status();
+                            const CpuTarget& target) {
+  XL_RETURN_IF_ERROR(CheckSupported(*module.entry(), NamedTargets(module)));
+  const PipelineStep lapack = {
+      "cpu-lapack-rewriter", [&](HloModule& m, const PassOptions&) {
+        return target.prefers_lapack ? RewriteForLapack(m) : false;
+      }};
+  const PipelineStep steps[] = {
+      "cpu-sort-keys",
+      SimplificationStep(),
+      "cpu-convolution-canonicalizer",
+      "cpu-dot-canonicalizer",
+      "concatenate-splitter",
+      "cpu-scatter-splitter",
+      "cpu-reduce-splitter",
+      "double-buffering",
+      "tuple-simplifier",
+      "cse",
+      "dce",
+      "while-loop-trip-count-annotator",
+      {"fma-contraction",
+       [&](HloModule& m, const PassOptions&) {
+         return target.has_fma() ? ContractMultiplyAdds(m) : false;
+       }},
+      {"fusion",
+       [&](HloModule& m, const PassOptions&) {
+         return FuseInstructionsFor(m, target.fusion_costs());
+       }},
+      "multi_output_fusion",
+      "reshape-to-bitcast",
+      "cpu-row-blocking",
+  };
+  return RunBackendPipeline({lapack}, steps, kOrders, module, options);
 }
 
 }  // namespace xla_lite::cpu

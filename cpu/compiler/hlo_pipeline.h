@@ -2,10 +2,9 @@
 #define XLA_LITE_CPU_COMPILER_HLO_PIPELINE_H_
 
 #include "absl/status/status.h"
-#include "cpu/emitters/kernel_plan.h"
 #include "xla_lite/ir/module.h"
-#include "xla_lite/passes/pipeline.h"
-#include "xla_lite/runtime/custom_call.h"
+#include "xla_lite/pass/pipeline.h"
+#include "xla_lite/target/cpu_target.h"
 
 namespace xla_lite::cpu {
 
@@ -13,8 +12,7 @@ namespace xla_lite::cpu {
 // library operations, control flow and tuples. Refuses, by name, what it cannot
 // run.
 absl::Status OptimizeForCpu(HloModule& module, const PipelineOptions& options,
-                            const Target& target, int threads,
-                            const CustomCallTargets& custom_calls = {});
+                            const CpuTarget& target);
 
 }  // namespace xla_lite::cpu
 

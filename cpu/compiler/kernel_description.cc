@@ -8,6 +8,7 @@
 
 #include "xla_lite/analysis/indexing/operation_kind.h"
 #include "xla_lite/ir/computation.h"
+#include "xla_lite/ir/diagnostics.h"
 
 namespace xla_lite::cpu {
 namespace {
@@ -57,6 +58,7 @@ Profile::Kernel DescribeKernel(const HloInstruction& instruction,
   for (const HloInstruction* operation : operations) {
     if (operation->location().line > 0)
       kernel.lines.push_back(operation->location().line);
+    if (kernel.source.empty()) kernel.source = SourceOf(*operation);
     const std::string_view name = OpcodeName(operation->opcode());
     if (names.size() == kOperationsShown || std::ranges::count(names, name) > 0)
       continue;

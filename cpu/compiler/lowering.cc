@@ -9,14 +9,17 @@
 #include <variant>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "cpu/compiler/kernel_description.h"
-#include "cpu/compiler/kernel_library.h"
+#include "cpu/compiler/kernel_planner.h"
 #include "cpu/executable/kernels.h"
 #include "cpu/passes/row_blocking.h"
 #include "xla_lite/analysis/call_graph.h"
 #include "xla_lite/analysis/leaf_table.h"
+#include "xla_lite/backend/control_flow.h"
 #include "xla_lite/ir/status_macros.h"
 #include "xla_lite/memory/plan_memory.h"
+#include "xla_lite/passes/trip_count_annotator.h"
 #include "xla_lite/runtime/signature.h"
 #include "xla_lite/semantics/rng_counter.h"
 
@@ -31,14 +34,10 @@ constexpr int64_t kInlineCopyBytes = 256;
 // LLVM's time grows faster than the square of a block's loads, so a computation
 // of more kernels than this calls them all.
 constexpr int64_t kMaxInlineKernels = 256;
-
-bool NeedsKernel(const HloInstruction& instruction) {
-  const HloOpcode opcode = instruction.opcode();
-  return opcode != HloOpcode::kParameter && opcode != HloOpcode::kConstant &&
-         !IsControlFlow(instruction) && !ForwardsBuffers(instruction) &&
-         (instruction.shape().ByteSize() > 0 ||
-          opcode == HloOpcode::kCustomCall);
-}
+// For a loop whose trips are not known: years.
+constexpr double kUnknownNanoseconds = 1e18;
+// Bounds the time that finding independent steps takes.
+constexpr size_t kMaxUnorderedAccesses = 512;
 
 bool IsLoopFusion(const HloInstruction& instruction) {
   return instruction.opcode() == HloOpcode::kFusion &&
@@ -55,18 +54,17 @@ bool OnlyTheCallerReads(const HloInstruction& value) {
 class Lowering {
  public:
   Lowering(const HloModule& module, const BufferAssignment& buffers,
-           const Target& target, int threads, bool for_profile)
+           const CpuTarget& target, bool for_profile)
       : entry_(*module.entry()),
         buffers_(buffers),
         target_(target),
-        library_(target, threads),
+        planner_(target),
         has_function_(std::ranges::any_of(
             entry_.Instructions(),
             [](const HloInstruction* i) { return IsControlFlow(*i); })),
-        may_inline_(has_function_ && !for_profile) {
-    if (!for_profile) return;
-    costs_.emplace(module);
-    result_.descriptions.emplace();
+        may_inline_(has_function_ && !for_profile),
+        costs_(module) {
+    if (for_profile) result_.descriptions.emplace();
   }
 
   absl::StatusOr<LoweredModule> Run() {
@@ -75,17 +73,23 @@ class Lowering {
         .parameter_shapes = ParameterShapes(*entry_.parent()),
         .result_shape = entry_.root()->shape(),
         .donated_buffers = DonatedBuffers(*entry_.parent()),
-        .cpu_model = std::string(target_.cpu_model),
+        .cpu_model = std::string(target_.features.model()),
         .vector_bits = target_.vector_bits,
         .arena_bytes = buffers_.arena_bytes(),
         .takes_rng_counter = RngCounterParameter(*entry_.parent()) != nullptr};
     result_.constants = buffers_.constants();
     parameter_bases_ = NumberArrays(Shape::Tuple(program.parameter_shapes));
+    const int64_t first_result_base = first_fixed_base_;
     result_bases_ = NumberArrays(program.result_shape);
+    for (const auto& [argument, result] : program.donated_buffers)
+      donors_[1 + argument] = first_result_base + result;
 
-    XL_ASSIGN_OR_RETURN(Block block, LowerComputation(entry_, false));
-    program.kernels = library_.kernels();
-    result_.kernels = library_.functions();
+    XL_ASSIGN_OR_RETURN(const double nanoseconds,
+                        SurveyComputation(entry_, false));
+    program.nanoseconds = static_cast<int64_t>(nanoseconds) + 1;
+    XL_ASSIGN_OR_RETURN(Block block, LowerComputation<Block>(entry_, *this));
+    program.kernels = planner_.kernels();
+    result_.kernels = planner_.functions();
     int64_t function = std::ssize(result_.kernels);
     for (size_t i = 0; i < result_.comparators.size(); ++i)
       program.comparators.push_back(function++);
@@ -96,7 +100,41 @@ class Lowering {
     return std::move(result_);
   }
 
+  // For LowerComputation.
+  absl::Status AddKernel(const HloInstruction& kernel, Block& to) {
+    const Survey& survey = surveys_.at(kernel.parent());
+    return LowerKernel(kernel,
+                       may_inline_ && survey.kernels <= kMaxInlineKernels,
+                       survey.is_short_trip, to);
+  }
+  static bool NeedsCondition(const HloInstruction&) { return true; }
+  void AddLoop(const HloInstruction& loop, Block condition, Block body,
+               Block& to) const {
+    to.push_back(
+        {WhileLoop{.condition = std::move(condition),
+                   .predicate = AddressOf(*loop.while_condition()->root()),
+                   .body = std::move(body)}});
+  }
+  void AddChoice(const HloInstruction& choice, std::vector<Block> branches,
+                 Block& to) const {
+    const HloInstruction& selector = *choice.operand(0);
+    to.push_back({Branches{AddressOf(selector),
+                           selector.element_type() == PrimitiveType::kPred,
+                           std::move(branches)}});
+  }
+
  private:
+  struct Survey {
+    int64_t kernels = 0;
+    bool is_short_trip = false;
+  };
+
+  struct Access {
+    Address start;
+    int64_t bytes;
+    bool writes;
+  };
+
   // The base of each leaf. Callers pass no buffer for a token.
   IntList NumberArrays(const Shape& shape) {
     IntList bases;
@@ -170,51 +208,78 @@ class Lowering {
         bytes += operand->shape().ByteSize();
       return static_cast<double>(bytes) / 50;
     }
-    XL_ASSIGN_OR_RETURN(const LoopNest* nest, library_.NestOf(instruction));
+    XL_ASSIGN_OR_RETURN(const LoopNest* nest, planner_.NestOf(instruction));
     return EstimateNanoseconds(*nest, target_);
   }
 
-  absl::StatusOr<Block> LowerComputation(const HloComputation& computation,
-                                         bool in_loop) {
-    const std::vector<HloInstruction*> schedule = computation.Instructions();
-    double total = 0;
-    for (const HloInstruction* instruction : schedule) {
+  // Returns about how long one core takes over it, with all that it calls.
+  absl::StatusOr<double> SurveyComputation(const HloComputation& computation,
+                                           bool in_loop) {
+    Survey survey;
+    double own = 0, rest = 0;
+    for (const HloInstruction* instruction : computation.Instructions()) {
       XL_ASSIGN_OR_RETURN(const double nanoseconds, Nanoseconds(*instruction));
-      total += nanoseconds;
-    }
-    const bool may_inline =
-        may_inline_ &&
-        std::ranges::count_if(schedule, [](const HloInstruction* i) {
-          return NeedsKernel(*i);
-        }) <= kMaxInlineKernels;
-    Block block;
-    for (const HloInstruction* instruction : schedule) {
-      if (instruction->opcode() == HloOpcode::kWhile) {
-        WhileLoop loop = {
-            .predicate = AddressOf(*instruction->while_condition()->root())};
-        XL_ASSIGN_OR_RETURN(
-            loop.condition,
-            LowerComputation(*instruction->while_condition(), true));
-        XL_ASSIGN_OR_RETURN(loop.body,
-                            LowerComputation(*instruction->while_body(), true));
-        block.push_back({std::move(loop)});
-      } else if (instruction->opcode() == HloOpcode::kConditional) {
-        const HloInstruction& selector = *instruction->operand(0);
-        Branches choice = {AddressOf(selector),
-                           selector.element_type() == PrimitiveType::kPred};
-        for (const HloComputation* branch :
-             instruction->called_computations()) {
-          XL_ASSIGN_OR_RETURN(choice.branches.emplace_back(),
-                              LowerComputation(*branch, in_loop));
-        }
-        block.push_back({std::move(choice)});
-      } else if (NeedsKernel(*instruction)) {
-        XL_RETURN_IF_ERROR(LowerKernel(*instruction, may_inline,
-                                       in_loop && total < kShortTripNanoseconds,
-                                       block));
+      own += nanoseconds;
+      survey.kernels += NeedsKernel(*instruction);
+      if (NeedsKernel(*instruction) && !IsLoopFusion(*instruction))
+        rest += ArithmeticNanoseconds(*instruction);
+      if (!IsControlFlow(*instruction)) continue;
+      const bool is_loop = instruction->opcode() == HloOpcode::kWhile;
+      const double trips =
+          is_loop ? static_cast<double>(
+                        AnnotatedTripCount(*instruction).value_or(INT64_MAX))
+                  : 1;
+      for (const HloComputation* callee : instruction->called_computations()) {
+        XL_ASSIGN_OR_RETURN(const double once,
+                            SurveyComputation(*callee, in_loop || is_loop));
+        rest += trips * (once + 1);
       }
     }
-    return block;
+    survey.is_short_trip = in_loop && own < kShortTripNanoseconds;
+    surveys_[&computation] = survey;
+    return std::min(own + rest, kUnknownNanoseconds);
+  }
+
+  // What a library kernel takes besides moving its bytes. Of a custom call,
+  // only those are known, and it is taken to be as slow as a sort.
+  double ArithmeticNanoseconds(const HloInstruction& kernel) const {
+    const Cost cost = costs_.Of(kernel);
+    const bool is_slow = kernel.opcode() == HloOpcode::kCustomCall ||
+                         kernel.opcode() == HloOpcode::kSort;
+    return is_slow ? cost.bytes : cost.flops / 50;
+  }
+
+  // Whether the kernel may run beside the steps since the last for which this
+  // was false.
+  bool IsIndependent(const HloInstruction& kernel, bool follows_steps) {
+    std::vector<Access> accesses;
+    const auto add = [&](const HloInstruction& value, bool writes) {
+      for (const BufferSlice& slice : buffers_.slices(value)) {
+        Address start = AddressOf(slice);
+        if (const auto result = donors_.find(start.base);
+            result != donors_.end())
+          start.base = result->second;
+        accesses.push_back({start, slice.size, writes});
+      }
+    };
+    for (const HloInstruction* operand : kernel.operands())
+      add(*operand, false);
+    add(kernel, true);
+    const auto conflicts = [&](const Access& a) {
+      return std::ranges::any_of(unordered_, [&](const Access& b) {
+        return (a.writes || b.writes) && a.start.base == b.start.base &&
+               a.start.offset < b.start.offset + b.bytes &&
+               b.start.offset < a.start.offset + a.bytes;
+      });
+    };
+    const bool is_independent = follows_steps && IsLoopFusion(kernel) &&
+                                !unordered_.empty() &&
+                                unordered_.size() < kMaxUnorderedAccesses &&
+                                std::ranges::none_of(accesses, conflicts);
+    if (!is_independent) unordered_.clear();
+    if (IsLoopFusion(kernel))
+      unordered_.insert(unordered_.end(), accesses.begin(), accesses.end());
+    return is_independent;
   }
 
   absl::Status LowerKernel(const HloInstruction& instruction, bool may_inline,
@@ -229,7 +294,7 @@ class Lowering {
       }
     }
     if (may_inline && IsLoopFusion(instruction)) {
-      XL_ASSIGN_OR_RETURN(const LoopNest* nest, library_.NestOf(instruction));
+      XL_ASSIGN_OR_RETURN(const LoopNest* nest, planner_.NestOf(instruction));
       // A scalar kernel is also quicker to compile inline than as a function.
       if (nest->StepCount() == 1 ||
           (in_short_loop &&
@@ -246,8 +311,8 @@ class Lowering {
       CopyAliasedOperands(instruction, buffers, block);
     XL_ASSIGN_OR_RETURN(
         const int64_t kernel,
-        library_.KernelFor(instruction, StreamedBuffers(instruction, buffers)));
-    if (const auto* sort = std::get_if<SortPlan>(&library_.kernels()[kernel]);
+        planner_.KernelFor(instruction, StreamedBuffers(instruction, buffers)));
+    if (const auto* sort = std::get_if<SortPlan>(&planner_.kernels()[kernel]);
         sort != nullptr && sort->keys.empty()) {
       buffers.push_back({first_fixed_base_ + std::ssize(result_.constants) +
                              std::ssize(result_.comparators),
@@ -266,7 +331,7 @@ class Lowering {
       const Address to = buffers[signature.operands.size() + result];
       const Address from = std::exchange(buffers[operand], to);
       AddStep(call,
-              {library_.Add(CopyPlan{signature.results[result].ByteSize()}),
+              {planner_.Add(CopyPlan{signature.results[result].ByteSize()}),
                {from, to}},
               block);
     }
@@ -277,29 +342,38 @@ class Lowering {
     if (block.empty() || !std::holds_alternative<CallSteps>(block.back().what))
       block.push_back({CallSteps{std::ssize(steps), 0}});
     auto& call = std::get<CallSteps>(block.back().what);
-    ++call.count;
+    step.is_independent = IsIndependent(instruction, call.count++ > 0);
+    step.nanoseconds = static_cast<int64_t>(
+        std::min(Nanoseconds(instruction).value_or(0), kUnknownNanoseconds));
     call.may_fail |= instruction.opcode() == HloOpcode::kCustomCall;
     steps.push_back(std::move(step));
-    if (costs_)
-      result_.descriptions->push_back(DescribeKernel(instruction, *costs_));
+    if (result_.descriptions)
+      result_.descriptions->push_back(DescribeKernel(instruction, costs_));
   }
 
   const HloComputation& entry_;
   const BufferAssignment& buffers_;
-  const Target& target_;
-  KernelLibrary library_;
+  const CpuTarget& target_;
+  KernelPlanner planner_;
   const bool has_function_;
   const bool may_inline_;
-  std::optional<CostAnalysis> costs_;
+  const CostAnalysis costs_;
+  absl::flat_hash_map<const HloComputation*, Survey> surveys_;
+  // What the latest steps, which need no order among themselves, read and
+  // write.
+  std::vector<Access> unordered_;
   int64_t first_fixed_base_ = 1;
+  // From the base of a donated argument to that of its result, whose memory it
+  // is in.
+  absl::flat_hash_map<int64_t, int64_t> donors_;
   IntList parameter_bases_;
   IntList result_bases_;
   LoweredModule result_;
 };
 
 absl::StatusOr<int64_t> ScratchBytesOf(const HloModule& module,
-                                       const Target& target, int threads) {
-  KernelLibrary library(target, threads);
+                                       const CpuTarget& target, int threads) {
+  KernelPlanner planner(target);
   Program program = {.vector_bits = target.vector_bits};
   for (const HloComputation* computation :
        CallGraph(module).SequentialComputations()) {
@@ -308,20 +382,20 @@ absl::StatusOr<int64_t> ScratchBytesOf(const HloModule& module,
           instruction->opcode() == HloOpcode::kCustomCall)
         continue;
       XL_ASSIGN_OR_RETURN(program.steps.emplace_back().kernel,
-                          library.KernelFor(*instruction));
+                          planner.KernelFor(*instruction));
     }
   }
-  program.kernels = library.kernels();
-  const std::vector<const void*> no_code(library.functions().size());
+  program.kernels = planner.kernels();
+  const std::vector<const void*> no_code(planner.functions().size());
   XL_ASSIGN_OR_RETURN(const Kernels kernels,
-                      MakeKernels(program, kAllKernelMakers, no_code, {}));
-  return LargestScratch(program, kernels, threads).Total(threads);
+                      MakeKernels(program, kAllKernelMakers, no_code, nullptr));
+  return LargestScratch(program, kernels).Total(threads);
 }
 
 }  // namespace
 
 absl::StatusOr<BufferAssignment> PlanCpuMemory(
-    HloModule& module, const Target& target, int threads,
+    HloModule& module, const CpuTarget& target, int threads,
     std::optional<int64_t> memory_limit) {
   MemoryOptions options = {.donate = true};
   if (memory_limit) {
@@ -335,9 +409,8 @@ absl::StatusOr<BufferAssignment> PlanCpuMemory(
 
 absl::StatusOr<LoweredModule> Lower(const HloModule& module,
                                     const BufferAssignment& buffers,
-                                    const Target& target, int threads,
-                                    bool for_profile) {
-  return Lowering(module, buffers, target, threads, for_profile).Run();
+                                    const CpuTarget& target, bool for_profile) {
+  return Lowering(module, buffers, target, for_profile).Run();
 }
 
 }  // namespace xla_lite::cpu

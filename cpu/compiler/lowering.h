@@ -29,13 +29,13 @@ struct LoweredModule {
 // Schedules an optimized module and assigns its buffers. The limit counts the
 // kernels' scratch too.
 absl::StatusOr<BufferAssignment> PlanCpuMemory(
-    HloModule& module, const Target& target, int threads,
+    HloModule& module, const CpuTarget& target, int threads,
     std::optional<int64_t> memory_limit);
 
 // For a profile, every kernel becomes a step, which can be timed.
 absl::StatusOr<LoweredModule> Lower(const HloModule& module,
                                     const BufferAssignment& buffers,
-                                    const Target& target, int threads,
+                                    const CpuTarget& target,
                                     bool for_profile = false);
 
 }  // namespace xla_lite::cpu

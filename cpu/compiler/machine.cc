@@ -11,8 +11,6 @@
 #include <vector>
 
 #include "absl/status/status.h"
-#include "cpu/runtime/cpu_model.h"
-#include "cpu/runtime/vector_width.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/LegacyPassManager.h"
@@ -29,17 +27,16 @@
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
 #include "xla_lite/codegen/llvm_memory.h"
+#include "xla_lite/target/cpu_features.h"
 
 namespace xla_lite::cpu {
 namespace {
 
-// For a cache whose size is not known.
-constexpr int64_t kUsualCacheBytes = 16 << 20;
-
 int64_t HostCacheBytes() {
   static const int64_t bytes = sysconf(_SC_LEVEL3_CACHE_SIZE);
   // Some CPUs report the sum of caches that no one core can reach.
-  return bytes > 0 ? std::min<int64_t>(bytes, 32 << 20) : kUsualCacheBytes;
+  return bytes > 0 ? std::min<int64_t>(bytes, 32 << 20)
+                   : CpuTarget().cache_bytes;
 }
 
 // LLVM's code generator without the passes that cost time and find nothing in
@@ -69,27 +66,21 @@ class CodeGenerationPasses final : public llvm::legacy::PassManager {
 
 }  // namespace
 
-Target PortableTarget(int vector_bits, bool fast_math) {
-  const std::string_view model = CpuModelFor(vector_bits);
-  return {.vector_bits = vector_bits,
-          .has_fma = model != "x86-64-v2",
-          .has_avx512 = model == "x86-64-v4",
+CpuTarget PortableTarget(int vector_bits, bool fast_math) {
+  return {.features = CpuFeatures::WithVectorsOf(vector_bits),
+          .vector_bits = vector_bits,
           .fast_math = fast_math,
-          .cpu_model = model,
-          .tuning = "generic",
-          .cache_bytes = kUsualCacheBytes};
+          .prefers_lapack = false};
 }
 
-Target HostTarget(int vector_bits, bool fast_math) {
+CpuTarget HostTarget(int vector_bits, bool fast_math) {
   static const std::string_view name = llvm::sys::getHostCPUName();
-  const int host_bits = HostVectorBits();
-  if (vector_bits == 0) vector_bits = host_bits;
-  Target target = PortableTarget(std::min(vector_bits, host_bits), fast_math);
-  target.vector_bits = vector_bits;
-  if (vector_bits >= host_bits) target.cpu_model = HostCpuModel();
-  target.tuning = name;
-  target.cache_bytes = HostCacheBytes();
-  return target;
+  const CpuFeatures host = CpuFeatures::OfHost();
+  if (vector_bits == 0) vector_bits = host.vector_bits();
+  return {vector_bits < host.vector_bits()
+              ? CpuFeatures::WithVectorsOf(vector_bits)
+              : host,
+          vector_bits, fast_math, name, HostCacheBytes()};
 }
 
 Machine::Machine(std::unique_ptr<llvm::TargetMachine> machine,
@@ -98,7 +89,7 @@ Machine::Machine(std::unique_ptr<llvm::TargetMachine> machine,
 Machine::Machine(Machine&&) noexcept = default;
 Machine::~Machine() = default;
 
-absl::StatusOr<Machine> Machine::Create(const Target& target) {
+absl::StatusOr<Machine> Machine::Create(const CpuTarget& target) {
   static const llvm::Triple* const triple = [] {
     MakeLlvmThrowWhenOutOfMemory();
     llvm::InitializeNativeTarget();
@@ -113,8 +104,8 @@ absl::StatusOr<Machine> Machine::Create(const Target& target) {
                                     error);
   return Machine(
       std::unique_ptr<llvm::TargetMachine>(llvm_target->createTargetMachine(
-          *triple, triple->isX86() ? target.cpu_model : "generic", "",
-          llvm::TargetOptions(), llvm::Reloc::PIC_, llvm::CodeModel::Small,
+          *triple, target.features.model(), "", llvm::TargetOptions(),
+          llvm::Reloc::PIC_, llvm::CodeModel::Small,
           llvm::CodeGenOptLevel::Less)),
       target.tuning);
 }

@@ -17,14 +17,14 @@ namespace xla_lite::cpu {
 
 // This CPU, used with vectors of `vector_bits`, or of its own width for 0. With
 // narrower ones it is treated as a CPU that has no wider.
-Target HostTarget(int vector_bits, bool fast_math);
+CpuTarget HostTarget(int vector_bits, bool fast_math);
 // Any CPU with such vectors. Nothing in it depends on this one.
-Target PortableTarget(int vector_bits, bool fast_math);
+CpuTarget PortableTarget(int vector_bits, bool fast_math);
 
 // Turns LLVM IR into a target's code. For one thread at a time.
 class Machine {
  public:
-  static absl::StatusOr<Machine> Create(const Target& target);
+  static absl::StatusOr<Machine> Create(const CpuTarget& target);
   Machine(Machine&&) noexcept;
   ~Machine();
 

@@ -1,6 +1,6 @@
 // Tells hlo_opt where compiling for the CPU can be stopped and shown.
 
-#include "xla_lite/passes/stages.h"
+#include "xla_lite/pass/stages.h"
 
 #include <optional>
 #include <string>
@@ -23,15 +23,15 @@ absl::StatusOr<std::optional<std::string>> Show(HloModule& module,
   const int threads =
       options.threads > 0 ? options.threads : AvailableCpuCount();
   const PassOptions& pass_options = options.pipeline.pass_options;
-  const Target target = HostTarget(0, pass_options.fast_math);
-  XL_RETURN_IF_ERROR(OptimizeForCpu(module, options.pipeline, target, threads));
+  const CpuTarget target = HostTarget(0, pass_options.fast_math);
+  XL_RETURN_IF_ERROR(OptimizeForCpu(module, options.pipeline, target));
   XL_ASSIGN_OR_RETURN(
       const BufferAssignment buffers,
       PlanCpuMemory(module, target, threads, pass_options.memory_limit));
   if (kStop == StopAt::kHlo) return std::nullopt;
   if (kStop == StopAt::kBuffers) return buffers.ToString();
   XL_ASSIGN_OR_RETURN(const LoweredModule lowered,
-                      Lower(module, buffers, target, threads));
+                      Lower(module, buffers, target));
   return ListCode(lowered, target,
                   kStop == StopAt::kLlvm ? Listing::kLlvm : Listing::kAssembly);
 }

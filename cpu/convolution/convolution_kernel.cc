@@ -104,10 +104,10 @@ class ConvolutionKernel final : public RowKernel {
         parts_(std::move(parts)),
         winograd_(std::move(winograd)) {}
 
-  ScratchSize scratch(int threads) const override {
+  ScratchSize scratch() const override {
     ScratchSize size;
     for (const Part& part : parts_) {
-      const ScratchSize needed = part.contraction.scratch(threads);
+      const ScratchSize needed = part.contraction.scratch();
       size.shared = std::max(size.shared, needed.shared);
       size.per_thread = std::max(size.per_thread, needed.per_thread);
     }
@@ -138,7 +138,7 @@ class ConvolutionKernel final : public RowKernel {
   }
 
   int64_t row_scratch_bytes(int64_t) const override {
-    return padded_bytes_ + scratch(1).per_thread;
+    return padded_bytes_ + scratch().per_thread;
   }
 
   void RunRows(void* const* buffers, int64_t begin, int64_t end,

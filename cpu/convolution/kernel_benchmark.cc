@@ -110,7 +110,7 @@ absl::StatusOr<double> Time(const HloInstruction& op, const Options& options,
       arrays[larger]);
   for (Literal& copy : copies) copy.mutable_data();
 
-  const ScratchSize size = kernel->scratch(pool.size());
+  const ScratchSize size = kernel->scratch();
   const int64_t stride = RoundUp(
       options.rows ? kernel->row_scratch_bytes(options.rows) : size.per_thread,
       64);

@@ -100,7 +100,7 @@ absl::StatusOr<Literal> RunKernel(const HloInstruction& op,
     XL_RETURN_IF_ERROR(
         RunByRows(*kernel, lhs.data(), rhs.data(), op.shape(), result.data()));
   } else {
-    const ScratchSize size = kernel->scratch(setting.pool->size());
+    const ScratchSize size = kernel->scratch();
     if (size.per_thread > 1 << 20) {
       return absl::InternalError("a thread needs over 1 MB of scratch");
     }

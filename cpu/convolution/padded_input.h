@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "cpu/dot/loop_nest.h"
+#include "cpu/dot/strided_loops.h"
 #include "xla_lite/ir/shape.h"
 #include "xla_lite/runtime/thread_pool.h"
 

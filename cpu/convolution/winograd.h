@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "cpu/convolution/convolution_plan.h"
-#include "cpu/runtime/library_kernel.h"
+#include "cpu/runtime/kernel.h"
 
 namespace xla_lite::cpu {
 

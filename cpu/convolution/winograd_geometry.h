@@ -7,8 +7,8 @@
 
 #include "cpu/convolution/winograd.h"
 #include "cpu/convolution/winograd_transforms.h"
-#include "cpu/dot/loop_nest.h"
 #include "cpu/dot/micro_kernels.h"
+#include "cpu/dot/strided_loops.h"
 
 namespace xla_lite::cpu {
 

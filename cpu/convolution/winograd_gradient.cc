@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -32,12 +33,11 @@ class FilterGradient final : public Winograd {
   }
 
   // The greatest height of the pieces with which that many threads finish
-  // soonest, or zero if the direct method is faster.
-  int64_t ChoosePieceRows(int64_t threads) const {
+  // soonest, or zero if none takes under `best` cycles.
+  int64_t ChoosePieceRows(int64_t threads, double best = HUGE_VAL) const {
     const int64_t lanes = kernels_.lanes;
     const int64_t across = CeilDiv(g_.columns.size, piece_columns_);
     const double vectors = CeilDiv(g_.columns.size, across * lanes);
-    double best = 0.9 * g_.DirectCycles() / threads;
     int64_t choice = 0;
     for (int64_t height = lanes; height <= max_piece_rows_; height += lanes) {
       const int64_t down = CeilDiv(g_.features.size, height);
@@ -59,7 +59,6 @@ class FilterGradient final : public Winograd {
   bool Run(void* const* buffers, const KernelContext& context) const override {
     const int64_t height = ChoosePieceRows(
         WinogradGeometry::ThreadsFor(g_.DirectCycles(), *context.pool));
-    if (height == 0) return false;
     const int64_t down = CeilDiv(g_.features.size, height);
     const int64_t across = CeilDiv(g_.columns.size, piece_columns_);
     std::atomic<bool> finite = true;
@@ -178,7 +177,8 @@ class FilterGradient final : public Winograd {
 std::unique_ptr<Winograd> PlanWinogradFilterGradient(
     const WinogradGeometry& geometry) {
   auto plan = std::make_unique<FilterGradient>(geometry);
-  if (plan->ChoosePieceRows(1) == 0) return nullptr;
+  if (plan->ChoosePieceRows(1, 0.9 * geometry.DirectCycles()) == 0)
+    return nullptr;
   return plan;
 }
 

@@ -20,7 +20,7 @@ xla_lite_library(
     visibility = ["//cpu/convolution:__pkg__"],
     deps = [
         ":contraction_spec",
-        "//cpu/runtime:vector_width",
+        "//xla_lite/target:cpu_features",
     ],
 )
 
@@ -29,18 +29,18 @@ xla_lite_library(
     srcs = [
         "block_multiplier.cc",
         "contraction.cc",
-        "loop_nest.cc",
+        "strided_loops.cc",
     ],
     hdrs = [
         "block_multiplier.h",
         "contraction.h",
-        "loop_nest.h",
+        "strided_loops.h",
     ],
     visibility = ["//cpu/convolution:__pkg__"],
     deps = [
         ":contraction_spec",
         ":micro_kernels",
-        "//cpu/runtime:library_kernel",
+        "//cpu/runtime:kernel",
         "//third_party:absl",
         "//xla_lite/ir:literal",
     ],
@@ -53,7 +53,7 @@ xla_lite_library(
     deps = [
         ":contraction",
         ":contraction_spec",
-        "//cpu/runtime:library_kernel",
+        "//cpu/runtime:kernel",
         "//xla_lite/ir:literal",
     ],
 )
@@ -67,8 +67,8 @@ xla_lite_library(
         "//third_party:absl",
         "//xla_lite/ir",
         "//xla_lite/ir:builder",
-        "//xla_lite/passes:products",
-        "//xla_lite/passes:registry",
+        "//xla_lite/pass:registry",
+        "//xla_lite/rewriting:products",
         "//xla_lite/semantics:conventions",
     ],
     alwayslink = True,
@@ -93,7 +93,7 @@ xla_lite_library(
         ":dot_kernel",
         "//third_party:absl",
         "//xla_lite/ir",
-        "//xla_lite/passes:products",
+        "//xla_lite/rewriting:products",
     ],
 )
 

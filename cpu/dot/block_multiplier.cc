@@ -66,6 +66,7 @@ BlockMultiplier::BlockMultiplier(const MicroKernels& kernels, MatrixLoops loops,
   a_panel_bytes_ =
       packs_a_ ? RoundUp(a_panels * kernels.vector_bytes() * table_depth_, 64)
                : 0;
+  blocking_ = ChooseBlocking(loops_.rows.size());
 }
 
 int64_t BlockMultiplier::scratch_bytes() const {
@@ -87,7 +88,7 @@ BlockMultiplier::Scratch BlockMultiplier::Partition(std::byte* scratch) const {
 
 BlockMultiplier::Blocking BlockMultiplier::ChooseBlocking(int64_t rows) const {
   const Axis& columns = loops_.columns;
-  const LoopNest& depth = loops_.depth;
+  const StridedLoops& depth = loops_.depth;
   const int64_t lanes = kernels_.lanes;
   const int64_t element = kernels_.element_bytes;
   if (columns.a != 0) return {Method::kLanewise, lanes, 1024, 64};
@@ -149,7 +150,7 @@ BlockMultiplier::Blocking BlockMultiplier::ChooseBlocking(int64_t rows) const {
 void BlockMultiplier::Run(const Block& block, const Block* next,
                           std::byte* scratch) const {
   const Scratch parts = Partition(scratch);
-  const Blocking blocking = ChooseBlocking(block.rows.size());
+  const Blocking& blocking = blocking_;
   // Slices go down the depth first, while their part of C is in cache.
   const auto slice_at = [&](Block whole, int64_t column, int64_t depth) {
     whole.columns = {

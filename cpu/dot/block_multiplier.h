@@ -4,19 +4,19 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "cpu/dot/loop_nest.h"
 #include "cpu/dot/micro_kernels.h"
+#include "cpu/dot/strided_loops.h"
 
 namespace xla_lite::cpu {
 
 // The loops of one matrix product C = A B, with strides in bytes.
 struct MatrixLoops {
-  LoopNest rows;  // Ordered by C.
+  StridedLoops rows;  // Ordered by C.
   // Contiguous in C. If it moves in A, it is contiguous there, and each column
   // has a matrix A of its own, as in a depthwise convolution. It is then either
   // contiguous in B or does not move in it.
   Axis columns;
-  LoopNest depth;
+  StridedLoops depth;
 };
 
 // A part of a matrix product. The pointers are those of the whole matrices.
@@ -43,7 +43,8 @@ class BlockMultiplier {
   // that this thread will probably compute next.
   void Run(const Block& block, const Block* next, std::byte* scratch) const;
 
-  // How a block with a given number of rows is computed.
+  // How blocks are computed. That follows from the whole matrices, so that an
+  // element has the same bits in whichever block it lies.
   enum class Method : uint8_t {
     kPackedTiles,    // B is copied into panels, which many tiles then read.
     kDirectTiles,    // B is read where it is.
@@ -57,11 +58,12 @@ class BlockMultiplier {
     int64_t slice_columns;
     int64_t slice_depth;
   };
-  Blocking ChooseBlocking(int64_t rows) const;
+  const Blocking& blocking() const { return blocking_; }
 
  private:
   struct Scratch;
 
+  Blocking ChooseBlocking(int64_t rows) const;
   Scratch Partition(std::byte* scratch) const;
   void RunTiles(const Block& slice, const Blocking& blocking, bool accumulate,
                 const Block* next, const Scratch& scratch) const;
@@ -82,6 +84,7 @@ class BlockMultiplier {
   int64_t table_depth_;  // The most depth that a slice of tiles has.
   int64_t b_panel_bytes_;
   int64_t a_panel_bytes_;
+  Blocking blocking_;
 };
 
 }  // namespace xla_lite::cpu

@@ -25,8 +25,14 @@ constexpr double kFetchWork = 6;
 
 // About how much of C a block works on between slices of the depth.
 constexpr int64_t kBlockResultBytes = 256 * 1024;
-// The most that the partial results of a split depth may take.
-constexpr int64_t kMaxPartialBytes = 512 * 1024;
+// What the partial results of a cut depth may take, or else a sixteenth of the
+// operands.
+constexpr double kPartialBytes = 512 * 1024;
+constexpr int64_t kMaxDepthParts = 256;
+// A part is at least this deep, and past the second four times that.
+constexpr int64_t kMinPartDepth = 64;
+// The fewest rows that keep a tile's registers busy twice over.
+constexpr int64_t kMinCutRows = 12;
 
 }  // namespace
 
@@ -44,8 +50,8 @@ struct Contraction::Loops {
     // One axis gives the columns, and any others are repeated like a batch.
     std::vector<Axis> outer = spec.batch;
     outer.insert(outer.end(), spec.columns.begin(), spec.columns.end());
-    outer = LoopNest(in_bytes(outer), &Axis::c).axes();
-    std::vector<Axis> rows = LoopNest(in_bytes(spec.rows), &Axis::c).axes();
+    outer = StridedLoops(in_bytes(outer), &Axis::c).axes();
+    std::vector<Axis> rows = StridedLoops(in_bytes(spec.rows), &Axis::c).axes();
     for (std::vector<Axis>* axes : {&outer, &rows}) {
       const Axis& inner = axes->back();
       const bool lanewise = inner.a == element_bytes && !spec.b_is_bf16 &&
@@ -56,17 +62,18 @@ struct Contraction::Loops {
         break;
       }
     }
-    batch = LoopNest(outer, &Axis::c);
-    matrix.rows = LoopNest(rows, &Axis::c);
+    batch = StridedLoops(outer, &Axis::c);
+    matrix.rows = StridedLoops(rows, &Axis::c);
 
     // Packing B needs runs that are contiguous, and A only likes them.
     const bool by_b = std::ranges::any_of(spec.depth, [](const Axis& axis) {
       return axis.size > 1 && axis.b == 1;
     });
-    matrix.depth = LoopNest(in_bytes(spec.depth), by_b ? &Axis::b : &Axis::a);
+    matrix.depth =
+        StridedLoops(in_bytes(spec.depth), by_b ? &Axis::b : &Axis::a);
   }
 
-  LoopNest batch;
+  StridedLoops batch;
   MatrixLoops matrix;
 };
 
@@ -94,12 +101,57 @@ Contraction::Contraction(const MicroKernels& kernels, Loops loops,
     : kernels_(kernels),
       batch_(std::move(loops.batch)),
       multiplier_(kernels, std::move(loops.matrix), b_is_bf16) {
-  const LoopNest& rows = multiplier_.loops().rows;
+  const StridedLoops& rows = multiplier_.loops().rows;
   const int64_t row_bytes =
       multiplier_.loops().columns.size * kernels.element_bytes;
   c_bytes_ = batch_.size() * rows.size() * row_bytes;
   matrix_span_ =
       c_bytes_ == 0 ? 0 : rows.OffsetsAt(rows.size() - 1).c + row_bytes;
+  depth_parts_ = c_bytes_ == 0 ? 1 : ChooseDepthParts();
+}
+
+double Contraction::Work() const {
+  const MatrixLoops& loops = multiplier_.loops();
+  const double vectors = CeilDiv(loops.columns.size, kernels_.lanes);
+  const double k = loops.depth.size();
+  return batch_.size() * vectors *
+         (loops.rows.size() * (k + kFetchWork) + k * kFetchWork);
+}
+
+// Cutting the depth changes the order of the sums, so it follows from the
+// shapes alone. Unlike other cuts it repeats no reading, but leaves partial
+// results to add up.
+int64_t Contraction::ChooseDepthParts() const {
+  const MatrixLoops& loops = multiplier_.loops();
+  const int64_t m = loops.rows.size();
+  const int64_t n = loops.columns.size;
+  const int64_t k = loops.depth.size();
+  if (batch_.OffsetsAt(batch_.size() - 1).c + matrix_span_ != c_bytes_)
+    return 1;  // C has gaps.
+  const BlockMultiplier::Blocking& blocking = multiplier_.blocking();
+  const bool streams_b =
+      blocking.method == BlockMultiplier::Method::kDirectTiles && m <= 2;
+  const int64_t other_parts = std::max<int64_t>(m / kMinCutRows, 1) *
+                              CeilDiv(n, blocking.panel_columns);
+  const double room =
+      std::max(kPartialBytes, static_cast<double>(batch_.size()) * (m + n) * k *
+                                  kernels_.element_bytes / 16);
+  int64_t parts = 1;
+  while (true) {
+    const int64_t more = 2 * parts;
+    const int64_t tasks = batch_.size() * more;
+    const bool is_best_cut =
+        k / parts >= 16 * std::max(m, n) || streams_b || other_parts == 1;
+    // The first cut is for any machine, and the others only where they cost
+    // next to nothing.
+    const int64_t caution = tasks > 2 ? 4 : 1;
+    if (!is_best_cut || tasks > kMaxDepthParts ||
+        k / more < caution * kMinPartDepth ||
+        Work() / tasks < caution * kMinThreadWork ||
+        static_cast<double>(more - 1) * c_bytes_ > room)
+      return parts;
+    parts = more;
+  }
 }
 
 Contraction::Split Contraction::ChooseSplit(int threads) const {
@@ -107,14 +159,13 @@ Contraction::Split Contraction::ChooseSplit(int threads) const {
   const int64_t m = loops.rows.size();
   const int64_t n = loops.columns.size;
   const int64_t k = loops.depth.size();
-  const BlockMultiplier::Blocking blocking = multiplier_.ChooseBlocking(m);
-
-  const double vectors = CeilDiv(n, kernels_.lanes);
-  const double work =
-      batch_.size() * vectors * (m * (k + kFetchWork) + k * kFetchWork);
+  const BlockMultiplier::Blocking& blocking = multiplier_.blocking();
+  const double work = Work();
   Split split = {.threads = static_cast<int>(
                      std::clamp<double>(work / kMinThreadWork, 1, threads)),
-                 .column_unit = blocking.panel_columns};
+                 .column_unit = blocking.panel_columns,
+                 .depth = depth_parts_};
+
   // A block's part of C stays in cache from one slice of the depth to the next.
   if (k > blocking.slice_depth) {
     const int64_t row_bytes =
@@ -128,13 +179,8 @@ Contraction::Split Contraction::ChooseSplit(int threads) const {
       split.threads * static_cast<int64_t>(std::clamp<double>(
                           work / split.threads / kLargeTaskWork, 1, 4));
   const int64_t panels = CeilDiv(n, split.column_unit);
-  const bool c_is_dense =
-      batch_.OffsetsAt(batch_.size() - 1).c + matrix_span_ == c_bytes_;
-  const bool streams_b =
-      blocking.method == BlockMultiplier::Method::kDirectTiles && m <= 2;
   // Cutting the rows makes both halves pack B, and cutting the columns makes
-  // both read A, so the longer side is cut. Cutting the depth repeats neither,
-  // but leaves partial results to add up.
+  // both read A, so the longer side is cut.
   while (true) {
     const int64_t parts =
         batch_.size() * split.rows * split.columns * split.depth;
@@ -142,15 +188,8 @@ Contraction::Split Contraction::ChooseSplit(int threads) const {
     if (parts >= wanted && even) break;
     const int64_t rows = m / split.rows;
     const int64_t columns = n / split.columns;
-    const int64_t depth = k / split.depth;
-    const bool can_cut_rows = rows >= 12;
-    const bool can_cut_columns = split.columns < panels;
-    const bool can_cut_depth = c_is_dense && depth >= 128 &&
-                               split.depth * c_bytes_ <= kMaxPartialBytes;
-    if (can_cut_depth && (depth >= 16 * std::max(rows, columns) || streams_b ||
-                          (!can_cut_rows && !can_cut_columns))) {
-      ++split.depth;
-    } else if (can_cut_columns && (columns > rows || !can_cut_rows)) {
+    const bool can_cut_rows = rows >= kMinCutRows;
+    if (split.columns < panels && (columns > rows || !can_cut_rows)) {
       // Equal parts, if a few more give them.
       ++split.columns;
       while (panels % split.columns != 0 && panels < 4 * split.columns) {
@@ -166,9 +205,9 @@ Contraction::Split Contraction::ChooseSplit(int threads) const {
   return split;
 }
 
-ScratchSize Contraction::scratch(int threads) const {
+ScratchSize Contraction::scratch() const {
   if (c_bytes_ == 0) return {};
-  return {.shared = (ChooseSplit(threads).depth - 1) * RoundUp(c_bytes_, 64),
+  return {.shared = (depth_parts_ - 1) * RoundUp(c_bytes_, 64),
           .per_thread = multiplier_.scratch_bytes()};
 }
 
@@ -231,9 +270,31 @@ void Contraction::Run(const std::byte* a, const std::byte* b, std::byte* c,
   } else {
     context.pool->ParallelFor(split.tasks(), run_task);
   }
-  for (int64_t part = 1; part < split.depth; ++part) {
-    kernels_.add(result_of_part(part), c, c_bytes_ / kernels_.element_bytes);
-  }
+  if (depth_parts_ > 1) AddPartialResults(c, context);
+}
+
+void Contraction::AddPartialResults(std::byte* c,
+                                    const KernelContext& context) const {
+  const int64_t element = kernels_.element_bytes;
+  const IndexRange elements = {0, c_bytes_ / element};
+  const auto vectors = CeilDiv(elements.size(), kernels_.lanes);
+  const auto tasks = static_cast<int64_t>(
+      std::clamp<double>(vectors * depth_parts_ * kFetchWork / kMinThreadWork,
+                         1, std::min<int64_t>(vectors, context.pool->size())));
+  context.pool->ParallelFor(tasks, [&](int64_t task, int) {
+    const IndexRange range = elements.Part(task, tasks, kernels_.lanes);
+    const auto at = [&](int64_t part) {
+      return (part == 0 ? c
+                        : context.shared_scratch +
+                              (part - 1) * RoundUp(c_bytes_, 64)) +
+             range.begin * element;
+    };
+    // As a tree. The parts are a power of two.
+    for (int64_t half = depth_parts_ / 2; half > 0; half /= 2) {
+      for (int64_t part = 0; part < half; ++part)
+        kernels_.add(at(part + half), at(part), range.size());
+    }
+  });
 }
 
 void Contraction::RunRange(const std::byte* a, const std::byte* b, std::byte* c,

@@ -8,9 +8,9 @@
 #include "absl/functional/function_ref.h"
 #include "cpu/dot/block_multiplier.h"
 #include "cpu/dot/contraction_spec.h"
-#include "cpu/dot/loop_nest.h"
 #include "cpu/dot/micro_kernels.h"
-#include "cpu/runtime/library_kernel.h"
+#include "cpu/dot/strided_loops.h"
+#include "cpu/runtime/kernel.h"
 
 namespace xla_lite::cpu {
 
@@ -20,13 +20,12 @@ class Contraction {
  public:
   Contraction(const ContractionSpec& spec, int vector_bits);
 
-  ScratchSize scratch(int threads) const;
-  // The result depends on the size of the pool, but never on timing.
+  ScratchSize scratch() const;
   void Run(const std::byte* a, const std::byte* b, std::byte* c,
            const KernelContext& context) const;
 
   // Computes the elements of C whose offsets, in elements, are in `range`.
-  // It reads only what they depend on, and needs scratch(1).per_thread.
+  // It reads only what they depend on, and needs scratch().per_thread.
   void RunRange(const std::byte* a, const std::byte* b, std::byte* c,
                 IndexRange range, std::byte* scratch) const;
   // Offsets in A, in elements, that include all that RunRange reads. A's
@@ -38,7 +37,10 @@ class Contraction {
   struct Split;
 
   Contraction(const MicroKernels& kernels, Loops loops, bool b_is_bf16);
+  double Work() const;
+  int64_t ChooseDepthParts() const;
   Split ChooseSplit(int threads) const;
+  void AddPartialResults(std::byte* c, const KernelContext& context) const;
   // Calls `visit` with the offsets of the matrix, the rows and the columns of
   // each block of the elements of C in `range`.
   void ForEachBlock(
@@ -46,10 +48,11 @@ class Contraction {
       absl::FunctionRef<void(const Axis&, IndexRange, IndexRange)> visit) const;
 
   const MicroKernels& kernels_;
-  LoopNest batch_;
+  StridedLoops batch_;
   BlockMultiplier multiplier_;
   int64_t matrix_span_;  // The bytes from a matrix of C's start to its end.
   int64_t c_bytes_;      // Those of C's elements, without any gaps.
+  int64_t depth_parts_;
 };
 
 }  // namespace xla_lite::cpu

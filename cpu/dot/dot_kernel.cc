@@ -18,9 +18,7 @@ class DotKernel final : public RowKernel {
         row_length_(plan.row_length),
         contraction_(plan.contraction, vector_bits) {}
 
-  ScratchSize scratch(int threads) const override {
-    return contraction_.scratch(threads);
-  }
+  ScratchSize scratch() const override { return contraction_.scratch(); }
   void Run(void* const* buffers, const KernelContext& context) const override {
     contraction_.Run(static_cast<std::byte*>(buffers[1 - packed_]),
                      static_cast<std::byte*>(buffers[packed_]),
@@ -28,7 +26,7 @@ class DotKernel final : public RowKernel {
   }
 
   int64_t row_scratch_bytes(int64_t) const override {
-    return contraction_.scratch(1).per_thread;
+    return contraction_.scratch().per_thread;
   }
   void RunRows(void* const* buffers, int64_t begin, int64_t end,
                std::byte* scratch) const override {

@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "cpu/dot/contraction_spec.h"
-#include "cpu/runtime/library_kernel.h"
+#include "cpu/runtime/kernel.h"
 #include "xla_lite/ir/primitive_type.h"
 
 namespace xla_lite::cpu {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "cpu/runtime/vector_width.h"
+#include "xla_lite/target/cpu_features.h"
 
 #define XL_VECTOR_BITS 128
 #include "cpu/dot/product_kernels.h"
@@ -31,7 +31,8 @@ PrefetchQueue PrefetchQueue::Over(int64_t steps, const std::byte* base,
 }
 
 const MicroKernels& GetMicroKernels(Arithmetic arithmetic, int vector_bits) {
-  [[maybe_unused]] const int bits = std::min(vector_bits, HostVectorBits());
+  [[maybe_unused]] const int bits =
+      std::min(vector_bits, CpuFeatures::OfHost().vector_bits());
 #if defined(__x86_64__)
   // Wide vectors multiply 64-bit integers too slowly to be worth their code.
   if (arithmetic != Arithmetic::kU64) {

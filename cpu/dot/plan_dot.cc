@@ -5,7 +5,7 @@
 
 #include "xla_lite/ir/diagnostics.h"
 #include "xla_lite/ir/dimensions.h"
-#include "xla_lite/passes/products.h"
+#include "xla_lite/rewriting/products.h"
 
 namespace xla_lite::cpu {
 

@@ -1,4 +1,4 @@
-load("//bazel:cc.bzl", "xla_lite_library")
+load("//bazel:cc.bzl", "xla_lite_library", "xla_lite_test")
 
 package(default_visibility = ["//:internal"])
 
@@ -52,6 +52,7 @@ xla_lite_library(
         "//xla_lite/analysis/indexing:operation_kind",
         "//xla_lite/analysis/indexing:reducer",
         "//xla_lite/ir:literal",
+        "//xla_lite/target:cpu_target",
     ],
 )
 
@@ -74,6 +75,15 @@ xla_lite_library(
         "//third_party:absl",
         "//third_party:llvm",
         "//xla_lite/codegen:element_emitter",
+        "//xla_lite/codegen:index_emitter",
         "//xla_lite/ir:literal",
+    ],
+)
+
+xla_lite_test(
+    name = "kernel_plan_test",
+    deps = [
+        ":kernel_plan",
+        "//testing:fused",
     ],
 )

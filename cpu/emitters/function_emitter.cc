@@ -24,7 +24,7 @@ using llvm::Value;
 class FunctionBuilder {
  public:
   FunctionBuilder(llvm::Module& module, std::string_view name,
-                  const Target& target, llvm::Type* result,
+                  const CpuTarget& target, llvm::Type* result,
                   llvm::ArrayRef<llvm::Type*> arguments,
                   unsigned table_argument)
       : function_(llvm::Function::Create(
@@ -73,7 +73,7 @@ class FunctionBuilder {
 
 class ProgramEmitter {
  public:
-  ProgramEmitter(FunctionBuilder& function, const Target& target)
+  ProgramEmitter(FunctionBuilder& function, const CpuTarget& target)
       : function_(function), b_(function.builder()), target_(target) {}
 
   absl::Status Emit(const Block& block) {
@@ -163,13 +163,14 @@ class ProgramEmitter {
 
   FunctionBuilder& function_;
   llvm::IRBuilder<>& b_;
-  const Target& target_;
+  const CpuTarget& target_;
 };
 
 }  // namespace
 
 absl::Status EmitKernelFunction(llvm::Module& module, std::string_view name,
-                                const Target& target, const KernelPlan& plan) {
+                                const CpuTarget& target,
+                                const KernelPlan& plan) {
   llvm::IRBuilder<> types(module.getContext());
   FunctionBuilder function(module, name, target, types.getVoidTy(),
                            {types.getPtrTy(), types.getInt64Ty(),
@@ -186,7 +187,8 @@ absl::Status EmitKernelFunction(llvm::Module& module, std::string_view name,
 }
 
 absl::Status EmitProgramFunction(llvm::Module& module, std::string_view name,
-                                 const Target& target, const Block& program) {
+                                 const CpuTarget& target,
+                                 const Block& program) {
   llvm::IRBuilder<> types(module.getContext());
   FunctionBuilder function(module, name, target, types.getVoidTy(),
                            {types.getPtrTy(), types.getPtrTy()}, 1);
@@ -196,7 +198,7 @@ absl::Status EmitProgramFunction(llvm::Module& module, std::string_view name,
 }
 
 absl::Status EmitComparatorFunction(llvm::Module& module, std::string_view name,
-                                    const Target& target,
+                                    const CpuTarget& target,
                                     const HloComputation& comparator) {
   llvm::IRBuilder<> types(module.getContext());
   FunctionBuilder function(module, name, target, types.getInt8Ty(),

@@ -14,15 +14,16 @@ namespace xla_lite::cpu {
 
 // A KernelFunction.
 absl::Status EmitKernelFunction(llvm::Module& module, std::string_view name,
-                                const Target& target, const KernelPlan& plan);
+                                const CpuTarget& target,
+                                const KernelPlan& plan);
 
 // A ProgramFunction.
 absl::Status EmitProgramFunction(llvm::Module& module, std::string_view name,
-                                 const Target& target, const Block& program);
+                                 const CpuTarget& target, const Block& program);
 
 // bool (const void* const* elements), with a pointer for each parameter.
 absl::Status EmitComparatorFunction(llvm::Module& module, std::string_view name,
-                                    const Target& target,
+                                    const CpuTarget& target,
                                     const HloComputation& comparator);
 
 }  // namespace xla_lite::cpu

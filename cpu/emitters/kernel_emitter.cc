@@ -98,7 +98,7 @@ struct Accumulator {
 
 class PieceEmitter {
  public:
-  PieceEmitter(Builder& b, const Target& target, const KernelPlan& plan,
+  PieceEmitter(Builder& b, const CpuTarget& target, const KernelPlan& plan,
                const Piece& piece, absl::FunctionRef<Value*(int64_t)> buffer)
       : b_(b),
         plan_(plan),
@@ -494,7 +494,7 @@ class PieceEmitter {
 
 // Emits the pieces, for the values `outer` of the variables before the row
 // variable, and that one in [begin, end).
-absl::Status EmitPieces(Builder& b, const Target& target,
+absl::Status EmitPieces(Builder& b, const CpuTarget& target,
                         const KernelPlan& plan,
                         absl::FunctionRef<Value*(int64_t)> buffer,
                         const Values& outer, Value* begin, Value* end) {
@@ -527,7 +527,7 @@ absl::Status EmitPieces(Builder& b, const Target& target,
 
 }  // namespace
 
-absl::Status EmitKernel(llvm::IRBuilder<>& builder, const Target& target,
+absl::Status EmitKernel(llvm::IRBuilder<>& builder, const CpuTarget& target,
                         const KernelPlan& plan,
                         absl::FunctionRef<Value*(int64_t)> buffer, Value* begin,
                         Value* end) {

@@ -16,7 +16,7 @@ inline constexpr int64_t kScratchBuffer = -1;
 // Emits a planned kernel's loops at the builder's position, for rows [begin,
 // end). Those may be null if the plan has no row variable. `buffer` gives the
 // address of a buffer, by its number, as a value that dominates that position.
-absl::Status EmitKernel(llvm::IRBuilder<>& builder, const Target& target,
+absl::Status EmitKernel(llvm::IRBuilder<>& builder, const CpuTarget& target,
                         const KernelPlan& plan,
                         absl::FunctionRef<llvm::Value*(int64_t)> buffer,
                         llvm::Value* begin, llvm::Value* end);

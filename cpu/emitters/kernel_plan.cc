@@ -21,30 +21,41 @@ namespace {
 
 using NodeKind = ElementNode::Kind;
 
-// Enough rows to balance threads, and the steps to a row along a vector loop.
-constexpr int64_t kEnoughRows = 64;
+// Enough rows to balance threads: one for each so much work, within these
+// bounds. More would only break up loops that could have been merged or tiled.
+constexpr double kRowNanoseconds = 20'000;
+constexpr double kFewestRows = 64;
+constexpr double kMostRows = 1024;
+// The steps to a row along a vector loop, and the longest such loop that is not
+// cut.
+constexpr int64_t kStepsPerRow = 64;
+constexpr int64_t kMaxWholeLoop = 32768;
 constexpr size_t kMaxTiledLoads = 4;
 // Long enough in both directions for the hardware to prefetch.
 constexpr int64_t kTileSize = 128;
 
-void ChooseRows(const LoopNest& nest, std::optional<int64_t> rows,
-                KernelPlan& plan) {
+void ChooseRows(const LoopNest& nest, const CpuTarget& target,
+                std::optional<int64_t> rows, KernelPlan& plan) {
+  const auto wanted = static_cast<int64_t>(
+      std::clamp(EstimateNanoseconds(nest, target) / kRowNanoseconds,
+                 kFewestRows, kMostRows));
   const std::vector<LoopVariable>& variables = plan.variables;
   int64_t steps = 1;
   size_t count = 0;
   const auto enough = [&] {
     if (rows) return steps % *rows == 0;
     // The last loop is better left whole, for vectors.
-    return steps >= kEnoughRows ||
-           (steps >= 8 && nest.ParallelRows() == steps * variables[count].size);
+    return steps >= wanted ||
+           (steps >= 8 && variables[count].size <= kMaxWholeLoop &&
+            nest.ParallelRows() == steps * variables[count].size);
   };
   while (count < variables.size() && variables[count].parallel && !enough())
     steps *= variables[count++].size;
   plan.row_variable = static_cast<int64_t>(count) - 1;
   if (rows) {
     plan.scale = steps / *rows;
-  } else if (steps == nest.ParallelRows() && steps >= 8 * kEnoughRows) {
-    plan.scale = kEnoughRows;
+  } else if (steps == nest.ParallelRows() && steps >= 8 * kStepsPerRow) {
+    plan.scale = kStepsPerRow;
   }
   plan.rows = CeilDiv(steps, plan.scale);
 }
@@ -95,7 +106,7 @@ std::vector<Loop> MakeLoops(const KernelPlan& plan, const Piece& piece) {
 }
 
 // The lanes of a full vector, going by the type that most of the work is in.
-int FullLanes(const LoopBody& body, const Target& target) {
+int FullLanes(const LoopBody& body, const CpuTarget& target) {
   int64_t wide = 0;
   int64_t narrow = 0;
   for (const ElementNode& node : body.graph.nodes()) {
@@ -112,11 +123,11 @@ bool MayReorder(const LoopBody& body, const ElementReduction& reduction) {
 }
 
 double AccessCost(std::optional<int64_t> stride, int lanes, bool is_store,
-                  const Target& target) {
+                  const CpuTarget& target) {
   if (lanes == 1 || (stride && (*stride == 0 || *stride == 1))) return 1;
   if (stride == -1) return 2;
   if (stride && *stride > 1 && *stride <= kMaxShuffledStride &&
-      (!is_store || target.has_avx512))
+      (!is_store || target.has_avx512()))
     return 2.0 * static_cast<double>(*stride);
   return (is_store ? 4.0 : 3.0) * lanes;
 }
@@ -154,7 +165,7 @@ void ChooseTiling(Piece& piece) {
 }
 
 // The instructions per step of the whole nest, if the piece's choices stand.
-double CostPerStep(const Piece& piece, bool is_scan, const Target& target) {
+double CostPerStep(const Piece& piece, bool is_scan, const CpuTarget& target) {
   const LoopBody& body = *piece.body;
   const Loop& loop = piece.loops[piece.vector_loop];
   // How often something that depends on `variables` runs, per step.
@@ -210,7 +221,8 @@ double CostPerStep(const Piece& piece, bool is_scan, const Target& target) {
   return cost;
 }
 
-void ChooseVectors(const KernelPlan& plan, const Target& target, Piece& piece) {
+void ChooseVectors(const KernelPlan& plan, const CpuTarget& target,
+                   Piece& piece) {
   if (piece.loops.empty()) return;
   const LoopBody& body = *piece.body;
   const int full_lanes = FullLanes(body, target);
@@ -254,7 +266,7 @@ void ChooseVectors(const KernelPlan& plan, const Target& target, Piece& piece) {
     piece.unroll = static_cast<int>(std::bit_floor<uint64_t>(
         std::clamp<int64_t>(loop.reduced ? vectors / 4 : vectors, 1, most)));
   }
-  piece.mask_always = target.has_avx512 && piece.unroll == 1 && cost > 16 &&
+  piece.mask_always = target.has_avx512() && piece.unroll == 1 && cost > 16 &&
                       piece.streamed.empty();
 }
 
@@ -320,7 +332,7 @@ int PositionInput(const LoopBody& body, const ElementReduction& reduction) {
   return -1;
 }
 
-double EstimateNanoseconds(const LoopNest& nest, const Target& target) {
+double EstimateNanoseconds(const LoopNest& nest, const CpuTarget& target) {
   const LoopBody& body = nest.body();
   const auto steps = static_cast<double>(nest.StepCount());
   const double lanes =
@@ -340,10 +352,10 @@ double EstimateNanoseconds(const LoopNest& nest, const Target& target) {
   return steps / lanes * static_cast<double>(body.Cost()) * 0.15 + bytes / 100;
 }
 
-KernelPlan PlanKernel(const LoopNest& nest, const Target& target,
+KernelPlan PlanKernel(const LoopNest& nest, const CpuTarget& target,
                       std::optional<int64_t> rows, const IntList& streamed) {
   KernelPlan plan = {.variables = nest.variables(), .is_scan = nest.is_scan()};
-  ChooseRows(nest, rows, plan);
+  ChooseRows(nest, target, rows, plan);
   for (LoopPart& part : CutLoops(nest)) {
     Piece& piece = plan.pieces.emplace_back(
         Piece{std::move(part.ranges), std::move(part.body)});

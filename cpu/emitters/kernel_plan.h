@@ -8,26 +8,12 @@
 #include <vector>
 
 #include "xla_lite/analysis/indexing/loop_nest.h"
+#include "xla_lite/target/cpu_target.h"
 
 namespace xla_lite::cpu {
 
 // How a fusion's loops are laid out on a CPU: how they are divided among
 // threads, where they are cut, and which one runs in vectors. No LLVM here.
-
-// The machine to generate code for.
-struct Target {
-  int vector_bits = 128;
-  bool has_fma = false;
-  // Masks are then nearly free, for loads and stores of any type.
-  bool has_avx512 = false;
-  bool fast_math = false;
-  // Whose instructions to use (cpu_model.h), and LLVM's name for the CPU to
-  // choose among them for.
-  std::string_view cpu_model;
-  std::string_view tuning;
-  // The size of the last level of cache.
-  int64_t cache_bytes = 0;
-};
 
 // Steps `variable` through [begin, end). A loop may stand for several adjacent
 // variables: `variable` is the innermost, and the others are held at zero.
@@ -90,11 +76,11 @@ struct KernelPlan {
 };
 
 // About how long one thread takes, in nanoseconds.
-double EstimateNanoseconds(const LoopNest& nest, const Target& target);
+double EstimateNanoseconds(const LoopNest& nest, const CpuTarget& target);
 
 // `rows` must divide nest.ParallelRows(). Without it, the rows are chosen so
 // that threads can share the work.
-KernelPlan PlanKernel(const LoopNest& nest, const Target& target,
+KernelPlan PlanKernel(const LoopNest& nest, const CpuTarget& target,
                       std::optional<int64_t> rows,
                       const IntList& streamed = {});
 

@@ -9,6 +9,7 @@
 
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Intrinsics.h"
+#include "xla_lite/codegen/index_emitter.h"
 #include "xla_lite/ir/dimensions.h"
 
 namespace xla_lite::cpu {
@@ -17,11 +18,6 @@ namespace {
 using NodeKind = ElementNode::Kind;
 using AtomKind = IndexAtom::Kind;
 using llvm::Value;
-
-// Leaves room to add the two ends, as flooring a division does.
-bool FitsIn32Bits(Interval range) {
-  return range.Within({INT32_MIN / 2, INT32_MAX / 2});
-}
 
 llvm::Constant* Integer(llvm::Type* type, int64_t value) {
   const llvm::APInt bits(type->getScalarSizeInBits(), value, /*isSigned=*/true,
@@ -94,13 +90,13 @@ void StoreAroundCaches(llvm::IRBuilder<>& b, Value* value, Value* address,
 
 }  // namespace
 
-ElementOptions ElementOptionsFor(const Target& target) {
+ElementOptions ElementOptionsFor(const CpuTarget& target) {
   return {.fast_math = target.fast_math,
-          .has_fma = target.has_fma,
-          .has_avx512 = target.has_avx512};
+          .has_fma = target.has_fma(),
+          .has_avx512 = target.has_avx512()};
 }
 
-ValueEmitter::ValueEmitter(llvm::IRBuilder<>* builder, const Target& target,
+ValueEmitter::ValueEmitter(llvm::IRBuilder<>* builder, const CpuTarget& target,
                            const Piece& piece,
                            absl::FunctionRef<Value*(int64_t)> buffer)
     : b_(*builder),
@@ -170,13 +166,11 @@ Value* ValueEmitter::Atom(const IndexAtom& atom) {
   const bool in_lanes = InLanes(atom.variables);
   return Once(
       Tag::kAtom, &atom, in_lanes ? part_ : 0, atom.variables, [&]() -> Value* {
-        if (atom.kind != AtomKind::kSymbol) {
-          // The context shifts what it divides so that it is never negative.
-          Value* x = IndexValue(atom.operand, atom.number);
-          Value* divisor = Integer(x->getType(), atom.number);
-          return atom.kind == AtomKind::kMod ? b_.CreateURem(x, divisor)
-                                             : b_.CreateUDiv(x, divisor);
-        }
+        const codegen::Target target(&b_, ElementOptionsFor(target_));
+        if (atom.kind != AtomKind::kSymbol)
+          return codegen::EmitAtom(
+                     atom, {&target, IndexValue(atom.operand, atom.number)})
+              .value();
         const auto id = static_cast<NodeId>(atom.number);
         const PrimitiveType type = piece_.body->graph.node(id).type;
         Value* x = elements_.Splat(Get(id), in_lanes ? piece_.lanes : 1);
@@ -184,13 +178,8 @@ Value* ValueEmitter::Atom(const IndexAtom& atom) {
             in_lanes && BitWidth(type) <= 32 && FitsIn32Bits(atom.range);
         llvm::Type* wide = x->getType()->getWithNewBitWidth(narrow ? 32 : 64);
         x = b_.CreateIntCast(x, wide, IsSignedInteger(type));
-        if (!IsSignedInteger(type))
-          return b_.CreateBinaryIntrinsic(llvm::Intrinsic::umin, x,
-                                          Integer(wide, atom.range.high));
-        x = b_.CreateBinaryIntrinsic(llvm::Intrinsic::smax, x,
-                                     Integer(wide, atom.range.low));
-        return b_.CreateBinaryIntrinsic(llvm::Intrinsic::smin, x,
-                                        Integer(wide, atom.range.high));
+        return codegen::EmitAtom(atom, {&target, x, IsSignedInteger(type)})
+            .value();
       });
 }
 
@@ -401,7 +390,8 @@ void ValueEmitter::Store(int64_t buffer, PrimitiveType type, IndexExpr position,
   const int64_t stride = StrideAlong(position, *vector_loop_).value_or(0);
 
   if (stride != -1 &&
-      (stride < 1 || stride > (target_.has_avx512 ? kMaxShuffledStride : 1))) {
+      (stride < 1 ||
+       stride > (target_.has_avx512() ? kMaxShuffledStride : 1))) {
     b_.CreateMaskedScatter(value, Addresses(buffer, element, position), align,
                            mask);
     return;

@@ -23,7 +23,7 @@ namespace xla_lite::cpu {
 // one for each of the loop's parts: the vectors of one unrolled step.
 class ValueEmitter {
  public:
-  ValueEmitter(llvm::IRBuilder<>* builder, const Target& target,
+  ValueEmitter(llvm::IRBuilder<>* builder, const CpuTarget& target,
                const Piece& piece,
                absl::FunctionRef<llvm::Value*(int64_t)> buffer);
 
@@ -104,7 +104,7 @@ class ValueEmitter {
 
   llvm::IRBuilder<>& b_;
   ElementEmitter elements_;
-  const Target& target_;
+  const CpuTarget& target_;
   const Piece& piece_;
   IndexContext& context_;
   absl::FunctionRef<llvm::Value*(int64_t)> buffer_;
@@ -118,7 +118,7 @@ class ValueEmitter {
   absl::Status status_;
 };
 
-ElementOptions ElementOptionsFor(const Target& target);
+ElementOptions ElementOptionsFor(const CpuTarget& target);
 
 }  // namespace xla_lite::cpu
 

@@ -1,4 +1,4 @@
-load("//bazel:cc.bzl", "xla_lite_library")
+load("//bazel:cc.bzl", "xla_lite_library", "xla_lite_test")
 
 package(default_visibility = ["//:internal"])
 
@@ -9,7 +9,7 @@ xla_lite_library(
     deps = [
         ":entry_points",
         ":streaming",
-        "//cpu/runtime:library_kernel",
+        "//cpu/runtime:kernel",
         "//xla_lite/ir:literal",
         "//xla_lite/runtime:custom_call",
         "//xla_lite/runtime:host",
@@ -22,7 +22,8 @@ xla_lite_library(
     hdrs = ["row_group_kernel.h"],
     deps = [
         ":streaming",
-        "//cpu/runtime:library_kernel",
+        "//cpu/runtime:kernel",
+        "//xla_lite/ir:literal",
     ],
 )
 
@@ -65,10 +66,11 @@ xla_lite_library(
     deps = [
         ":program",
         "//cpu/convolution:convolution_kernel",
-        "//cpu/runtime:library_kernel",
+        "//cpu/runtime:kernel",
         "//third_party:absl",
         "//xla_lite/ir:literal",
         "//xla_lite/runtime:custom_call",
+        "//xla_lite/runtime:host",
     ],
 )
 
@@ -83,14 +85,18 @@ xla_lite_library(
         ":entry_points",
         ":kernels",
         ":program",
+        ":waves",
         "//cpu/parallel:vector_dispatch",
-        "//cpu/runtime:cpu_model",
         "//third_party:absl",
         "//xla_lite/ir:literal",
         "//xla_lite/runtime:executable",
         "//xla_lite/runtime:host",
+        "//xla_lite/runtime:host_memory",
+        "//xla_lite/runtime:imagined_pool",
         "//xla_lite/runtime:rng_sequence",
+        "//xla_lite/support:fork_safe",
         "//xla_lite/support:memory_capacity",
+        "//xla_lite/target:cpu_features",
     ],
 )
 
@@ -103,9 +109,9 @@ xla_lite_library(
         ":cpu_executable",
         ":entry_points",
         ":program",
-        "//cpu/runtime:cpu_model",
         "//third_party:absl",
         "//xla_lite/ir:literal",
+        "//xla_lite/target:cpu_features",
     ],
 )
 
@@ -114,7 +120,34 @@ xla_lite_library(
     hdrs = ["program_records.h"],
     deps = [
         ":program",
-        "//xla_lite/runtime:packing",
+        "//xla_lite/runtime:serialization",
         "//xla_lite/support:record",
     ],
+)
+
+xla_lite_library(
+    name = "binary_format",
+    srcs = ["binary_format.cc"],
+    hdrs = ["binary_format.h"],
+    visibility = ["//:internal"],
+    deps = [
+        ":program",
+        ":program_records",
+        "//third_party:absl",
+        "//xla_lite/ir:literal",
+        "//xla_lite/runtime:program_checks",
+        "//xla_lite/runtime:serialization",
+    ],
+)
+
+xla_lite_library(
+    name = "waves",
+    srcs = ["waves.cc"],
+    hdrs = ["waves.h"],
+    deps = [":program"],
+)
+
+xla_lite_test(
+    name = "waves_test",
+    deps = [":waves"],
 )

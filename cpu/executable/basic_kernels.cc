@@ -21,22 +21,28 @@ class GeneratedKernel final : public RowKernel {
         tasks_(std::clamp<int64_t>(plan.tasks, 1, plan.rows)),
         scratch_bytes_(plan.scratch_bytes) {}
 
-  ScratchSize scratch(int) const override {
-    if (tasks_ == 1) return {.shared = scratch_bytes_};
+  ScratchSize scratch() const override {
     return {.per_thread = scratch_bytes_};
   }
   int64_t row_scratch_bytes(int64_t) const override { return scratch_bytes_; }
 
   void Run(void* const* buffers, const KernelContext& context) const override {
-    const auto run_task = [&](int64_t task, std::byte* scratch) {
-      function_(buffers, FirstRow(task), FirstRow(task + 1), scratch);
+    // Every thread gets the same number of tasks.
+    const int64_t threads = context.pool->size();
+    const int64_t tasks =
+        threads == 1 ? 1
+        : tasks_ <= threads
+            ? tasks_
+            : std::min(tasks_ / threads, kTasksPerThread) * threads;
+    const auto run_task = [&](int64_t task, int thread) {
+      function_(
+          buffers, rows_ * task / tasks, rows_ * (task + 1) / tasks,
+          context.thread_scratch + thread * context.thread_scratch_stride);
       FinishStreaming();
     };
-    if (tasks_ == 1) return run_task(0, context.shared_scratch);
-    context.pool->ParallelFor(tasks_, [&](int64_t task, int thread) {
-      run_task(task,
-               context.thread_scratch + thread * context.thread_scratch_stride);
-    });
+    if (tasks > 1) return context.pool->ParallelFor(tasks, run_task);
+    function_(buffers, 0, rows_, context.thread_scratch);
+    FinishStreaming();
   }
 
   void RunRows(void* const* buffers, int64_t begin, int64_t end,
@@ -45,7 +51,8 @@ class GeneratedKernel final : public RowKernel {
   }
 
  private:
-  int64_t FirstRow(int64_t task) const { return rows_ * task / tasks_; }
+  // Enough for a thread that falls behind to be helped.
+  static constexpr int64_t kTasksPerThread = 8;
 
   KernelFunction function_;
   int64_t rows_;
@@ -53,11 +60,11 @@ class GeneratedKernel final : public RowKernel {
   int64_t scratch_bytes_;
 };
 
-class CopyKernel final : public LibraryKernel {
+class CopyKernel final : public Kernel {
  public:
   explicit CopyKernel(int64_t bytes) : bytes_(bytes) {}
 
-  ScratchSize scratch(int) const override { return {}; }
+  ScratchSize scratch() const override { return {}; }
 
   void Run(void* const* buffers, const KernelContext& context) const override {
     constexpr int64_t kTaskBytes = int64_t{256} << 10;
@@ -74,12 +81,12 @@ class CopyKernel final : public LibraryKernel {
   int64_t bytes_;
 };
 
-class CustomCallKernel final : public LibraryKernel {
+class CustomCallKernel final : public Kernel {
  public:
   CustomCallKernel(CustomCallPlan plan, CustomCallTarget target)
       : plan_(std::move(plan)), target_(std::move(target)) {}
 
-  ScratchSize scratch(int) const override { return {}; }
+  ScratchSize scratch() const override { return {}; }
 
   void Run(void* const* buffers, const KernelContext& context) const override {
     const size_t operands = plan_.operands.size();
@@ -89,7 +96,9 @@ class CustomCallKernel final : public LibraryKernel {
                     .operands = {buffers, operands},
                     .result_shapes = plan_.results,
                     .results = {buffers + operands, plan_.results.size()},
-                    .backend_config = plan_.backend_config});
+                    .backend_config = plan_.backend_config,
+                    .context = context.run,
+                    .pool = context.pool});
   }
 
  private:
@@ -104,12 +113,12 @@ std::unique_ptr<RowKernel> MakeGeneratedKernel(const GeneratedPlan& plan,
   return std::make_unique<GeneratedKernel>(plan, function);
 }
 
-std::unique_ptr<LibraryKernel> MakeCopyKernel(const CopyPlan& plan) {
+std::unique_ptr<Kernel> MakeCopyKernel(const CopyPlan& plan) {
   return std::make_unique<CopyKernel>(plan.bytes);
 }
 
-std::unique_ptr<LibraryKernel> MakeCustomCallKernel(CustomCallPlan plan,
-                                                    CustomCallTarget target) {
+std::unique_ptr<Kernel> MakeCustomCallKernel(CustomCallPlan plan,
+                                             CustomCallTarget target) {
   return std::make_unique<CustomCallKernel>(std::move(plan), std::move(target));
 }
 

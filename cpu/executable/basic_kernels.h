@@ -7,13 +7,13 @@
 #include <vector>
 
 #include "cpu/executable/entry_points.h"
-#include "cpu/runtime/library_kernel.h"
+#include "cpu/runtime/kernel.h"
 #include "xla_lite/ir/shape.h"
 #include "xla_lite/runtime/custom_call.h"
 
 namespace xla_lite::cpu {
 
-// Runs generated code over `rows` rows, which it shares out as `tasks` tasks.
+// Runs generated code over `rows` rows, which are worth up to `tasks` tasks.
 struct GeneratedPlan {
   int64_t function = 0;
   int64_t rows = 1;
@@ -27,7 +27,7 @@ std::unique_ptr<RowKernel> MakeGeneratedKernel(const GeneratedPlan& plan,
 struct CopyPlan {
   int64_t bytes = 0;
 };
-std::unique_ptr<LibraryKernel> MakeCopyKernel(const CopyPlan& plan);
+std::unique_ptr<Kernel> MakeCopyKernel(const CopyPlan& plan);
 
 // Calls a function of the user's. It has a buffer for each shape.
 struct CustomCallPlan {
@@ -36,8 +36,8 @@ struct CustomCallPlan {
   std::vector<Shape> operands;
   std::vector<Shape> results;
 };
-std::unique_ptr<LibraryKernel> MakeCustomCallKernel(CustomCallPlan plan,
-                                                    CustomCallTarget target);
+std::unique_ptr<Kernel> MakeCustomCallKernel(CustomCallPlan plan,
+                                             CustomCallTarget target);
 
 }  // namespace xla_lite::cpu
 

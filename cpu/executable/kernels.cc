@@ -17,8 +17,8 @@ namespace xla_lite::cpu {
 absl::StatusOr<Kernels> MakeKernels(const Program& program,
                                     const KernelMakers& makers,
                                     absl::Span<const void* const> functions,
-                                    const CustomCallTargets& custom_calls) {
-  using Made = absl::StatusOr<std::unique_ptr<LibraryKernel>>;
+                                    const Host* host) {
+  using Made = absl::StatusOr<std::unique_ptr<Kernel>>;
   const int bits = program.vector_bits;
   Kernels kernels;
   const auto make = absl::Overload{
@@ -36,9 +36,8 @@ absl::StatusOr<Kernels> MakeKernels(const Program& program,
         return MakeRowGroupKernel(plan, std::move(stages));
       },
       [&](const CustomCallPlan& plan) -> Made {
-        const auto target = custom_calls.find(plan.target);
-        if (target != custom_calls.end())
-          return MakeCustomCallKernel(plan, target->second);
+        if (auto target = host->FindCustomCall(plan.target))
+          return MakeCustomCallKernel(plan, *std::move(target));
         return absl::UnimplementedError(absl::StrCat(
             "the program has a custom call to \"",
             absl::CHexEscape(plan.target), "\", which is not in custom_calls"));
@@ -51,18 +50,16 @@ absl::StatusOr<Kernels> MakeKernels(const Program& program,
       [&](const TopKPlan& plan) -> Made { return makers.top_k(plan); },
       [&](const FftPlan& plan) -> Made { return makers.fft(plan); }};
   for (const KernelSpec& spec : program.kernels) {
-    XL_ASSIGN_OR_RETURN(std::unique_ptr<LibraryKernel> kernel,
-                        std::visit(make, spec));
+    XL_ASSIGN_OR_RETURN(std::unique_ptr<Kernel> kernel, std::visit(make, spec));
     kernels.push_back(std::move(kernel));
   }
   return kernels;
 }
 
-ScratchSize LargestScratch(const Program& program, const Kernels& kernels,
-                           int threads) {
+ScratchSize LargestScratch(const Program& program, const Kernels& kernels) {
   ScratchSize largest;
   for (const Step& step : program.steps) {
-    const ScratchSize size = kernels[step.kernel]->scratch(threads);
+    const ScratchSize size = kernels[step.kernel]->scratch();
     largest.shared = std::max(largest.shared, RoundUp(size.shared, 64));
     largest.per_thread =
         std::max(largest.per_thread, RoundUp(size.per_thread, 128));

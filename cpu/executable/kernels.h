@@ -9,8 +9,9 @@
 #include "absl/types/span.h"
 #include "cpu/convolution/convolution_kernel.h"
 #include "cpu/executable/program.h"
-#include "cpu/runtime/library_kernel.h"
+#include "cpu/runtime/kernel.h"
 #include "xla_lite/runtime/custom_call.h"
+#include "xla_lite/runtime/host.h"
 
 namespace xla_lite::cpu {
 
@@ -28,18 +29,17 @@ inline constexpr KernelMakers kAllKernelMakers = {
     MakeDotKernel, MakeConvolutionKernel, MakeSortKernel, MakeTopKKernel,
     MakeFftKernel};
 
-using Kernels = std::vector<std::shared_ptr<const LibraryKernel>>;
+using Kernels = std::vector<std::shared_ptr<const Kernel>>;
 
 // One for each of program.kernels, all of whose kinds `makers` must have. Fails
-// if a custom call has no target.
+// if a custom call has no target in `host`, which may be null if there is none.
 absl::StatusOr<Kernels> MakeKernels(const Program& program,
                                     const KernelMakers& makers,
                                     absl::Span<const void* const> functions,
-                                    const CustomCallTargets& custom_calls);
+                                    const Host* host);
 
 // The working memory that any of the steps needs.
-ScratchSize LargestScratch(const Program& program, const Kernels& kernels,
-                           int threads);
+ScratchSize LargestScratch(const Program& program, const Kernels& kernels);
 
 }  // namespace xla_lite::cpu
 

@@ -14,8 +14,8 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "cpu/executable/entry_points.h"
-#include "cpu/runtime/cpu_model.h"
 #include "xla_lite/ir/status_macros.h"
+#include "xla_lite/target/cpu_features.h"
 
 namespace xla_lite::cpu {
 
@@ -62,7 +62,7 @@ absl::StatusOr<std::shared_ptr<char>> Map(const Code& code) {
 
 absl::StatusOr<std::unique_ptr<Executable>> Load(
     Binary binary, const Host& host, StepDescriptions descriptions) {
-  XL_RETURN_IF_ERROR(CheckCpuModel(binary.program.cpu_model));
+  XL_RETURN_IF_ERROR(CpuFeatures::OfHost().CheckRuns(binary.program.cpu_model));
   XL_ASSIGN_OR_RETURN(std::shared_ptr<char> image, Map(binary.code));
   Placement placement;
   for (const int64_t offset : binary.code.functions)

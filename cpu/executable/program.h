@@ -32,6 +32,11 @@ using KernelSpec =
 struct Step {
   int64_t kernel = 0;
   std::vector<Address> buffers;
+  // About how long it takes on one core, if its kernel is generated.
+  int64_t nanoseconds = 0;
+  // Whether it may run at the same time as the step before it, and as all that
+  // that one may.
+  bool is_independent = false;
 };
 
 // What to run. It names generated functions and constants by their numbers.
@@ -40,7 +45,7 @@ struct Program {
   Shape result_shape;
   // Such an argument is found in its result's buffer.
   std::vector<DonatedBuffer> donated_buffers;
-  // See cpu_model.h.
+  // CpuFeatures::model().
   std::string cpu_model;
   int vector_bits = 128;
   int64_t arena_bytes = 0;
@@ -54,6 +59,8 @@ struct Program {
   std::optional<int64_t> control_flow;
   // Whether the last parameter is not the caller's, but for WithRngCounter.
   bool takes_rng_counter = false;
+  // About how long a run takes on one core. 0 if that is not known.
+  int64_t nanoseconds = 0;
 };
 
 // Machine code and the data that it reads, which run at any page's address.

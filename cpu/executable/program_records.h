@@ -2,7 +2,7 @@
 #define XLA_LITE_CPU_EXECUTABLE_PROGRAM_RECORDS_H_
 
 #include "cpu/executable/program.h"
-#include "xla_lite/runtime/packing.h"
+#include "xla_lite/runtime/serialization.h"
 #include "xla_lite/support/record.h"
 
 namespace xla_lite {
@@ -41,10 +41,10 @@ XLA_LITE_RECORD(cpu::RowGroupPlan, rows, block_rows, buffer_count, block_bytes,
 XLA_LITE_NAMES(cpu::KernelSpec, generated, copy, row_group, custom_call, dot,
                convolution, sort, top_k, fft);
 XLA_LITE_RECORD(cpu::Address, base, offset);
-XLA_LITE_RECORD(cpu::Step, kernel, buffers);
+XLA_LITE_RECORD(cpu::Step, kernel, buffers, nanoseconds, is_independent);
 XLA_LITE_RECORD(cpu::Program, parameter_shapes, result_shape, donated_buffers,
                 cpu_model, vector_bits, arena_bytes, kernels, steps,
-                comparators, control_flow, takes_rng_counter);
+                comparators, control_flow, takes_rng_counter, nanoseconds);
 XLA_LITE_RECORD(cpu::Code::Relocation, offset, symbol, addend);
 XLA_LITE_RECORD(cpu::Code, image, relocations, functions);
 XLA_LITE_RECORD(cpu::Binary, program, constants, code);

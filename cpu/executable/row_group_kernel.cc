@@ -8,11 +8,12 @@
 #include <vector>
 
 #include "cpu/executable/streaming.h"
+#include "xla_lite/ir/dimensions.h"
 
 namespace xla_lite::cpu {
 namespace {
 
-class RowGroupKernel final : public LibraryKernel {
+class RowGroupKernel final : public Kernel {
  public:
   RowGroupKernel(RowGroupPlan group,
                  std::vector<std::shared_ptr<const RowKernel>> kernels)
@@ -29,20 +30,24 @@ class RowGroupKernel final : public LibraryKernel {
     }
   }
 
-  ScratchSize scratch(int) const override {
+  ScratchSize scratch() const override {
     return {.per_thread = table_bytes_ + group_.block_bytes + stage_bytes_};
   }
 
   void Run(void* const* buffers, const KernelContext& context) const override {
-    const int64_t blocks =
-        (group_.rows + group_.block_rows - 1) / group_.block_rows;
+    // Smaller blocks cost more each, but less than idle threads do.
+    const int64_t block_rows =
+        std::clamp(CeilDiv(group_.rows, context.pool->size()),
+                   CeilDiv(group_.block_rows, 8), group_.block_rows);
+    const int64_t blocks = CeilDiv(group_.rows, block_rows);
     const int64_t tasks =
         std::min<int64_t>(blocks, int64_t{32} * context.pool->size());
     context.pool->ParallelFor(tasks, [&](int64_t task, int thread) {
       for (int64_t block = blocks * task / tasks;
            block < blocks * (task + 1) / tasks; ++block) {
         RunBlock(
-            buffers, block * group_.block_rows,
+            buffers, block * block_rows,
+            std::min((block + 1) * block_rows, group_.rows),
             context.thread_scratch + thread * context.thread_scratch_stride);
       }
       FinishStreaming();
@@ -50,8 +55,8 @@ class RowGroupKernel final : public LibraryKernel {
   }
 
  private:
-  void RunBlock(void* const* buffers, int64_t begin, std::byte* scratch) const {
-    const int64_t end = std::min(begin + group_.block_rows, group_.rows);
+  void RunBlock(void* const* buffers, int64_t begin, int64_t end,
+                std::byte* scratch) const {
     auto* table = reinterpret_cast<void**>(scratch);
     std::byte* block = scratch + table_bytes_;
     for (size_t s = 0; s < kernels_.size(); ++s) {
@@ -83,7 +88,7 @@ class RowGroupKernel final : public LibraryKernel {
 
 }  // namespace
 
-std::unique_ptr<LibraryKernel> MakeRowGroupKernel(
+std::unique_ptr<Kernel> MakeRowGroupKernel(
     RowGroupPlan group, std::vector<std::shared_ptr<const RowKernel>> kernels) {
   return std::make_unique<RowGroupKernel>(std::move(group), std::move(kernels));
 }

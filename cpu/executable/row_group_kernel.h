@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "cpu/runtime/library_kernel.h"
+#include "cpu/runtime/kernel.h"
 
 namespace xla_lite::cpu {
 
@@ -37,7 +37,7 @@ struct RowGroupPlan {
 };
 
 // `kernels` has one for each stage.
-std::unique_ptr<LibraryKernel> MakeRowGroupKernel(
+std::unique_ptr<Kernel> MakeRowGroupKernel(
     RowGroupPlan group, std::vector<std::shared_ptr<const RowKernel>> kernels);
 
 }  // namespace xla_lite::cpu

@@ -13,7 +13,7 @@ xla_lite_library(
     deps = [
         "//cpu/parallel:row_tasks",
         "//cpu/parallel:vector_dispatch",
-        "//cpu/runtime:library_kernel",
+        "//cpu/runtime:kernel",
     ],
 )
 

@@ -185,7 +185,7 @@ class AxisTransform {
 };
 
 template <typename T>
-class FftKernel final : public LibraryKernel {
+class FftKernel final : public Kernel {
  public:
   explicit FftKernel(const FftPlan& plan) {
     std::vector<int64_t> spectrum = plan.lengths;
@@ -210,7 +210,7 @@ class FftKernel final : public LibraryKernel {
     }
   }
 
-  ScratchSize scratch(int /*threads*/) const override { return scratch_; }
+  ScratchSize scratch() const override { return scratch_; }
 
   void Run(void* const* buffers, const KernelContext& context) const override {
     const T* from = static_cast<const T*>(buffers[0]);
@@ -229,7 +229,7 @@ class FftKernel final : public LibraryKernel {
 
 }  // namespace
 
-std::unique_ptr<LibraryKernel> MakeFftKernel(const FftPlan& plan) {
+std::unique_ptr<Kernel> MakeFftKernel(const FftPlan& plan) {
   if (plan.double_precision) return std::make_unique<FftKernel<double>>(plan);
   return std::make_unique<FftKernel<float>>(plan);
 }

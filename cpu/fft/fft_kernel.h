@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "cpu/runtime/library_kernel.h"
+#include "cpu/runtime/kernel.h"
 
 namespace xla_lite::cpu {
 
@@ -20,7 +20,7 @@ struct FftPlan {
   bool double_precision = false;
 };
 
-std::unique_ptr<LibraryKernel> MakeFftKernel(const FftPlan& plan);
+std::unique_ptr<Kernel> MakeFftKernel(const FftPlan& plan);
 
 }  // namespace xla_lite::cpu
 

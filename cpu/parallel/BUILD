@@ -6,13 +6,13 @@ package(default_visibility = ["//cpu:__subpackages__"])
 xla_lite_library(
     name = "row_tasks",
     hdrs = ["row_tasks.h"],
-    deps = ["//cpu/runtime:library_kernel"],
+    deps = ["//cpu/runtime:kernel"],
 )
 
 xla_lite_library(
     name = "vector_dispatch",
     hdrs = ["vector_dispatch.h"],
-    deps = ["//cpu/runtime:vector_width"],
+    deps = ["//xla_lite/target:cpu_features"],
 )
 
 xla_lite_library(
@@ -21,7 +21,7 @@ xla_lite_library(
     srcs = ["run_kernel.cc"],
     hdrs = ["run_kernel.h"],
     deps = [
-        "//cpu/runtime:library_kernel",
+        "//cpu/runtime:kernel",
         "//third_party:absl",
         "//xla_lite/ir:literal",
     ],

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "cpu/runtime/library_kernel.h"
+#include "cpu/runtime/kernel.h"
 
 namespace xla_lite::cpu {
 

@@ -10,13 +10,13 @@
 
 namespace xla_lite::cpu {
 
-absl::StatusOr<Literal> RunKernel(const LibraryKernel& kernel,
+absl::StatusOr<Literal> RunKernel(const Kernel& kernel,
                                   absl::Span<const Literal> operands,
                                   const Shape& result_shape, void* extra) {
   constexpr int64_t kMargin = 256;
   constexpr std::byte kPoison{0xff};
   static ThreadPool pool(3);
-  const ScratchSize scratch = kernel.scratch(pool.size());
+  const ScratchSize scratch = kernel.scratch();
   const int64_t stride = RoundUp(scratch.per_thread, 64);
 
   IntList sizes;

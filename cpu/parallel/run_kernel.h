@@ -3,14 +3,14 @@
 
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
-#include "cpu/runtime/library_kernel.h"
+#include "cpu/runtime/kernel.h"
 #include "xla_lite/ir/literal.h"
 
 namespace xla_lite::cpu {
 
 // Runs a kernel on three threads, for a test. `extra` follows the results in
 // its buffers. Fails if it changes an operand or writes just outside a buffer.
-absl::StatusOr<Literal> RunKernel(const LibraryKernel& kernel,
+absl::StatusOr<Literal> RunKernel(const Kernel& kernel,
                                   absl::Span<const Literal> operands,
                                   const Shape& result_shape,
                                   void* extra = nullptr);

@@ -1,7 +1,7 @@
 #ifndef XLA_LITE_CPU_PARALLEL_VECTOR_DISPATCH_H_
 #define XLA_LITE_CPU_PARALLEL_VECTOR_DISPATCH_H_
 
-#include "cpu/runtime/vector_width.h"
+#include "xla_lite/target/cpu_features.h"
 
 namespace xla_lite::cpu {
 
@@ -33,7 +33,7 @@ RunWithAvx512(Body body) {
 template <int kBits, typename Body>
 void WithVectorsUpTo(Body body) {
 #if defined(__x86_64__)
-  static const int host_bits = HostVectorBits();
+  static const int host_bits = CpuFeatures::OfHost().vector_bits();
   if constexpr (kBits >= 512) {
     if (host_bits >= 512) return RunWithAvx512(body);
   }

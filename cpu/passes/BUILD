@@ -14,7 +14,7 @@ xla_lite_library(
         "//xla_lite/ir",
         "//xla_lite/ir:builder",
         "//xla_lite/ir:literal",
-        "//xla_lite/passes:registry",
+        "//xla_lite/pass:registry",
     ],
     alwayslink = True,
 )
@@ -38,10 +38,11 @@ xla_lite_library(
         "//xla_lite/analysis/indexing:loop_nest",
         "//xla_lite/ir",
         "//xla_lite/ir:literal",
-        "//xla_lite/passes:products",
-        "//xla_lite/passes:registry",
+        "//xla_lite/pass:registry",
         "//xla_lite/passes/fusion:cluster_graph",
         "//xla_lite/passes/fusion:kernel_group",
+        "//xla_lite/passes/fusion:row_stages",
+        "//xla_lite/rewriting:products",
     ],
     alwayslink = True,
 )
@@ -67,7 +68,7 @@ xla_lite_library(
         "//xla_lite/ir",
         "//xla_lite/ir:builder",
         "//xla_lite/ir:literal",
-        "//xla_lite/passes:registry",
+        "//xla_lite/pass:registry",
     ],
     alwayslink = True,
 )
@@ -85,4 +86,26 @@ xla_lite_library(
         ":row_blocking",
         ":scatter_splitter",
     ],
+)
+
+xla_lite_library(
+    name = "lapack_rewriter",
+    srcs = ["lapack_rewriter.cc"],
+    hdrs = ["lapack_rewriter.h"],
+    deps = [
+        "//third_party:absl",
+        "//xla_lite/ir",
+        "//xla_lite/ir:literal",
+        "//xla_lite/pass:registry",
+        "//xla_lite/passes/expanders:expansion",
+        "//xla_lite/semantics:supported",
+        "//xla_lite/semantics/library_calls",
+    ],
+    alwayslink = True,
+)
+
+hlo_golden_test(
+    name = "lapack_rewriter_test",
+    srcs = ["//testdata/lapack_rewriter"],
+    deps = [":lapack_rewriter"],
 )

@@ -10,13 +10,18 @@
 #include "xla_lite/ir/builder.h"
 #include "xla_lite/ir/dimensions.h"
 #include "xla_lite/ir/status_macros.h"
-#include "xla_lite/passes/registry.h"
+#include "xla_lite/pass/registry.h"
 
 namespace xla_lite::cpu {
 namespace {
 
+// A chunk is a few microseconds of work.
 constexpr int64_t kChunkElements = 16384;
 constexpr int64_t kMinChunks = 8;
+// Rows of this many elements are cut too, until there are enough for any
+// machine.
+constexpr int64_t kLongRowElements = 16 * kChunkElements;
+constexpr int64_t kEnoughRows = 256;
 // The most rows that hardware prefetchers follow at once, when the columns are
 // too many to keep their sums in registers.
 constexpr int64_t kStreams = 32;
@@ -50,7 +55,9 @@ std::optional<Split> ChooseSplit(const HloInstruction& reduce) {
   const int64_t also_reduced = inner / columns;
   const bool strided =
       columns > kRegisterColumns && !Contains(reduced, std::ssize(sizes) - 1);
-  if (rows >= kMinChunks &&
+  const int64_t wanted =
+      std::clamp(Product(sizes) / kLongRowElements, kMinChunks, kEnoughRows);
+  if (rows >= wanted &&
       !(strided && also_reduced == 1 && sizes[d] >= 4 * kStreams))
     return std::nullopt;
 

@@ -1,10 +1,8 @@
 #include "cpu/passes/row_blocking.h"
 
 #include <algorithm>
-#include <cinttypes>
 #include <cstddef>
 #include <cstdint>
-#include <cstdio>
 #include <numeric>
 #include <optional>
 #include <string>
@@ -12,17 +10,17 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "absl/strings/str_cat.h"
 #include "cpu/dot/plan_dot.h"
 #include "cpu/sort/plan_sort.h"
 #include "xla_lite/analysis/call_graph.h"
-#include "xla_lite/analysis/in_place.h"
 #include "xla_lite/analysis/indexing/loop_nest.h"
+#include "xla_lite/ir/carried_attributes.h"
 #include "xla_lite/ir/dimensions.h"
+#include "xla_lite/pass/registry.h"
 #include "xla_lite/passes/fusion/cluster_graph.h"
 #include "xla_lite/passes/fusion/kernel_group.h"
-#include "xla_lite/passes/products.h"
-#include "xla_lite/passes/registry.h"
+#include "xla_lite/passes/fusion/row_stages.h"
+#include "xla_lite/rewriting/products.h"
 
 namespace xla_lite::cpu {
 namespace {
@@ -37,6 +35,10 @@ constexpr int64_t kMaxBlockBytes = 512 << 10;
 // A dot packs its right operand anew for each block.
 constexpr int64_t kDotBlockRows = 96;
 constexpr size_t kMaxStages = 12;
+// With fewer blocks, nothing is gained.
+constexpr int64_t kMinBlocks = 4;
+// A smaller kernel has too few rows, and is not worth analysing.
+constexpr int64_t kMinStageBytes = 256;
 
 // What a kernel, or a group of them, allows.
 struct Limits {
@@ -100,21 +102,13 @@ std::optional<Stage> AsStage(const HloInstruction& kernel) {
   if (kernel.opcode() == HloOpcode::kSort) return SortAsStage(kernel);
   if (IsLibraryDot(kernel))
     return kernel.shape().ByteSize() > 0 ? DotAsStage(kernel) : std::nullopt;
-  if (kernel.opcode() != HloOpcode::kFusion ||
-      kernel.Get(attr::kFusionKind) > FusionKind::kInput ||
-      !InPlacePairs(kernel).empty())
-    return std::nullopt;
   int64_t bytes = kernel.shape().ByteSize();
   for (const HloInstruction* operand : kernel.operands())
     bytes = std::max(bytes, operand->shape().ByteSize());
-  if (bytes < 256) return std::nullopt;
-  const absl::StatusOr<LoopNest> nest = LoopNest::Create(kernel);
-  if (!nest.ok()) return std::nullopt;
-  Stage stage;
-  const int64_t buffers =
-      kernel.operand_count() + std::ssize(kernel.shape().Leaves());
-  for (int64_t i = 0; i < buffers; ++i)
-    stage.aligned_rows.push_back(nest->AlignedRows(i));
+  const std::optional<LoopNest> nest =
+      bytes < kMinStageBytes ? std::nullopt : NestOfStage(kernel);
+  if (!nest) return std::nullopt;
+  Stage stage = {.aligned_rows = AlignedRowsOf(kernel, *nest)};
   stage.limits = {nest->ParallelRows(),
                   LargestArray(kernel, stage.aligned_rows)};
   return stage;
@@ -136,8 +130,8 @@ int64_t BlockRowsFor(const Limits& limits) {
 
 class Grouper {
  public:
-  Grouper(HloComputation& computation, int threads)
-      : graph_(computation, KernelOf), least_blocks_(std::max(4, threads)) {
+  explicit Grouper(HloComputation& computation)
+      : graph_(computation, KernelOf) {
     for (int node = 0; node < graph_.size(); ++node)
       stages_.push_back(AsStage(*graph_.instruction(node)));
   }
@@ -175,7 +169,7 @@ class Grouper {
            ++i) {
         HloInstruction* operand = graph_.instruction(node)->operand(i);
         const int64_t bytes = operand->shape().ByteSize();
-        if (stages_[node]->aligned_rows[i] < least_blocks_) continue;
+        if (stages_[node]->aligned_rows[i] < kMinBlocks) continue;
         const int producer = graph_.NodeOf(operand);
         if (stages_[producer]) {
           // A small result links two stages if they work on something large.
@@ -192,24 +186,6 @@ class Grouper {
     }
     std::ranges::stable_sort(links, std::ranges::greater(), &Link::bytes);
     return links;
-  }
-
-  // Narrows `rows` to what all reads of one group's results by the other allow.
-  int64_t CommonRows(int consumer, int producer, int64_t rows) const {
-    for (int node : graph_.Members(consumer)) {
-      for (int64_t i = 0; i < graph_.instruction(node)->operand_count(); ++i) {
-        const auto [kernel, leaf] =
-            ResultNamedBy(graph_.instruction(node)->operand(i));
-        const int source = graph_.NodeOf(kernel);
-        if (graph_.Find(source) != producer) continue;
-        rows = std::gcd(
-            rows,
-            std::gcd(
-                stages_[node]->aligned_rows[i],
-                stages_[source]->aligned_rows[kernel->operand_count() + leaf]));
-      }
-    }
-    return rows;
   }
 
   bool TryMerge(const Link& link, bool with_dots) {
@@ -231,12 +207,18 @@ class Grouper {
                                  ? with_dots && link.bytes >= kWorthBlockingDots
                                  : link.bytes >= kWorthBlocking || is_minor;
     if (!is_worth_it || !graph_.IsNewPair(a, b)) return false;
+    std::vector<int> nodes = graph_.Members(a);
+    nodes.insert(nodes.end(), graph_.Members(b).begin(),
+                 graph_.Members(b).end());
+    const auto aligned_rows = [&](int node) -> const IntList& {
+      return stages_[node]->aligned_rows;
+    };
     const Limits both = {
-        CommonRows(a, b, CommonRows(b, a, std::gcd(x.rows, y.rows))), largest,
-        std::min(x.most_blocks, y.most_blocks)};
+        CommonRows(graph_, nodes, aligned_rows, std::gcd(x.rows, y.rows)),
+        largest, std::min(x.most_blocks, y.most_blocks)};
     const int64_t blocks = CeilDiv(both.rows, BlockRowsFor(both));
-    if (blocks < least_blocks_ ||
-        both.largest_array / blocks > kMaxBlockBytes || !graph_.Merge(a, b))
+    if (blocks < kMinBlocks || both.largest_array / blocks > kMaxBlockBytes ||
+        !graph_.Merge(a, b))
       return false;
     stages_[graph_.Find(a)]->limits = both;
     return true;
@@ -247,43 +229,31 @@ class Grouper {
     HloInstruction* fusion = GroupKernels(graph_.Instructions(nodes));
     if (fusion == nullptr) return;
     const Limits& limits = stages_[cluster]->limits;
-    fusion->Set(attr::kBackendConfig,
-                absl::StrCat(R"({"rows":)", limits.rows, R"(,"block_rows":)",
-                             BlockRowsFor(limits), "}"));
+    fusion->Set(attr::kRows, limits.rows);
+    fusion->Set(attr::kBlockRows, BlockRowsFor(limits));
   }
 
   ClusterGraph graph_;
-  const int64_t least_blocks_;
   std::vector<std::optional<Stage>> stages_;
 };
-
-absl::StatusOr<bool> BlockRowsForFewThreads(HloModule& module) {
-  return BlockRows(module, 1);
-}
 
 }  // namespace
 
 std::optional<RowBlocks> RowBlocksOf(const HloInstruction& instruction) {
-  RowBlocks blocks;
-  if (instruction.opcode() != HloOpcode::kFusion ||
-      instruction.Get(attr::kFusionKind) != FusionKind::kCustom ||
-      std::sscanf(instruction.Get(attr::kBackendConfig).c_str(),
-                  R"({"rows":%)" SCNd64 R"(,"block_rows":%)" SCNd64 "}",
-                  &blocks.rows, &blocks.block_rows) != 2) {
-    return std::nullopt;
-  }
-  return blocks;
+  if (!instruction.Has(attr::kBlockRows)) return std::nullopt;
+  return RowBlocks{instruction.Get(attr::kRows),
+                   instruction.Get(attr::kBlockRows)};
 }
 
-absl::StatusOr<bool> BlockRows(HloModule& module, int threads) {
+absl::StatusOr<bool> BlockRows(HloModule& module) {
   bool changed = false;
   for (HloComputation* computation : CallGraph(module).SequentialComputations())
-    changed |= Grouper(*computation, threads).Run();
+    changed |= Grouper(*computation).Run();
   return changed;
 }
 
 XLA_LITE_REGISTER_PASS("cpu-row-blocking",
                        "Runs chains of kernels a block of rows at a time.",
-                       BlockRowsForFewThreads);
+                       BlockRows);
 
 }  // namespace xla_lite::cpu

@@ -19,7 +19,7 @@ namespace xla_lite::cpu {
 // The arrays in between then stay in cache, and take memory for one block per
 // thread only. Nothing is computed twice. Arrays that fit in cache anyway are
 // left alone. Run it on a fused module, in which reshapes are bitcasts.
-absl::StatusOr<bool> BlockRows(HloModule& module, int threads);
+absl::StatusOr<bool> BlockRows(HloModule& module);
 
 // Every array between the stages is cut into `rows` equal parts.
 struct RowBlocks {

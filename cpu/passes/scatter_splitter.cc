@@ -1,5 +1,7 @@
 #include "cpu/passes/scatter_splitter.h"
 
+#include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <optional>
 
@@ -8,12 +10,13 @@
 #include "xla_lite/ir/builder.h"
 #include "xla_lite/ir/dimensions.h"
 #include "xla_lite/ir/status_macros.h"
-#include "xla_lite/passes/registry.h"
+#include "xla_lite/pass/registry.h"
 
 namespace xla_lite::cpu {
 namespace {
 
-constexpr int64_t kChunks = 8;
+constexpr int64_t kMinChunks = 8;
+constexpr int64_t kMaxChunks = 256;
 constexpr int64_t kManyIndices = 32768;
 constexpr int64_t kMaxTargetBytes = 256 << 10;
 
@@ -28,10 +31,24 @@ bool IsWorthSplitting(const HloInstruction& scatter) {
          !Contains(scatter.Get(attr::kUpdateWindowDims), 0) &&
          scatter.Get(attr::kInputBatchingDims).empty() &&
          updates.element_type() == scatter.element_type() &&
-         updates.dimension(0) >= kChunks &&
+         updates.dimension(0) >= kMinChunks &&
          scatter.operand(1)->shape().ElementCount() >= kManyIndices &&
          scatter.shape().ByteSize() <= kMaxTargetBytes &&
-         updates.ElementCount() >= 2 * kChunks * scatter.shape().ElementCount();
+         updates.ElementCount() >=
+             2 * kMinChunks * scatter.shape().ElementCount();
+}
+
+// Past the first few, each chunk has many indices, and far more updates than
+// its copy of the target has elements.
+int64_t ChunksFor(const HloInstruction& scatter) {
+  const Shape& updates = scatter.operand(2)->shape();
+  const int64_t most =
+      std::min({scatter.operand(1)->shape().ElementCount() / kManyIndices,
+                updates.dimension(0),
+                updates.ElementCount() /
+                    std::max<int64_t>(32 * scatter.shape().ElementCount(), 1)});
+  return static_cast<int64_t>(
+      std::bit_floor<uint64_t>(std::clamp(most, kMinChunks, kMaxChunks)));
 }
 
 IntList AfterFirst(IntList dimensions) {
@@ -42,14 +59,14 @@ IntList AfterFirst(IntList dimensions) {
 HloInstruction* Rewrite(Builder& b, const HloInstruction& scatter,
                         const Literal& identity) {
   const int64_t count = scatter.operand(2)->shape().dimension(0);
-  const int64_t chunk = count / kChunks;
+  const int64_t chunks = ChunksFor(scatter);
+  const int64_t chunk = count / chunks;
   const auto chunked = [&](HloInstruction* x) {
-    IntList sizes = Join({kChunks}, x->shape().dimensions());
+    IntList sizes = Join({chunks}, x->shape().dimensions());
     sizes[1] = chunk;
-    return b.Reshape(count % kChunks == 0
-                         ? x
-                         : b.SliceInDimension(x, 0, {0, kChunks * chunk}),
-                     sizes);
+    return b.Reshape(
+        count % chunks == 0 ? x : b.SliceInDimension(x, 0, {0, chunks * chunk}),
+        sizes);
   };
   AttributeMap batched;
   for (const auto* key : {&attr::kUpdateWindowDims, &attr::kInsertedWindowDims,
@@ -62,7 +79,7 @@ HloInstruction* Rewrite(Builder& b, const HloInstruction& scatter,
 
   HloInstruction* start = b.Constant(identity);
   HloInstruction* empty =
-      b.Broadcast(start, Join({kChunks}, scatter.shape().dimensions()));
+      b.Broadcast(start, Join({chunks}, scatter.shape().dimensions()));
   HloInstruction* parts =
       b.Op(HloOpcode::kScatter,
            {empty, chunked(scatter.operand(1)), chunked(scatter.operand(2))},
@@ -70,9 +87,9 @@ HloInstruction* Rewrite(Builder& b, const HloInstruction& scatter,
   HloInstruction* total =
       b.Binary(scatter.callee()->root()->opcode(), scatter.operand(0),
                b.Reduce({parts}, {start}, {0}, scatter.callee()));
-  if (count % kChunks == 0) return total;
+  if (count % chunks == 0) return total;
   const auto rest = [&](HloInstruction* x) {
-    return b.SliceInDimension(x, 0, {kChunks * chunk, count});
+    return b.SliceInDimension(x, 0, {chunks * chunk, count});
   };
   return b.Op(HloOpcode::kScatter,
               {total, rest(scatter.operand(1)), rest(scatter.operand(2))},

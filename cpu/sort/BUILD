@@ -19,7 +19,7 @@ xla_lite_library(
     deps = [
         "//cpu/parallel:row_tasks",
         "//cpu/parallel:vector_dispatch",
-        "//cpu/runtime:library_kernel",
+        "//cpu/runtime:kernel",
         "//third_party:highway",
     ],
 )
@@ -56,7 +56,7 @@ xla_lite_library(
         "//third_party:absl",
         "//xla_lite/ir",
         "//xla_lite/ir:builder",
-        "//xla_lite/passes:registry",
+        "//xla_lite/pass:registry",
     ],
     alwayslink = True,
 )

@@ -90,9 +90,9 @@ Literal RunRoot(const HloModule& module, const std::vector<Literal>& inputs,
   const HloInstruction& root = *module.entry()->root();
   const bool is_sort = root.opcode() == HloOpcode::kSort;
   EXPECT_EQ(is_sort && PlanSort(root)->keys.empty(), comparator != nullptr);
-  const std::unique_ptr<LibraryKernel> kernel =
-      is_sort ? MakeSortKernel(*PlanSort(root))
-              : MakeTopKKernel(*PlanTopK(root));
+  const std::unique_ptr<Kernel> kernel = is_sort
+                                             ? MakeSortKernel(*PlanSort(root))
+                                             : MakeTopKKernel(*PlanTopK(root));
   return RunKernel(*kernel, inputs, root.shape(),
                    reinterpret_cast<void*>(comparator))
       .value();

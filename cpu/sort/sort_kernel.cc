@@ -51,7 +51,7 @@ class SortKernel final : public RowKernel {
   explicit SortKernel(SortPlan plan)
       : plan_(std::move(plan)), count_(std::ssize(plan_.operands)) {}
 
-  ScratchSize scratch(int /*threads*/) const override {
+  ScratchSize scratch() const override {
     const int64_t bytes = row_scratch_bytes(1);
     // A lone row is sorted by one thread.
     if (plan_.outer * plan_.inner <= 1) return {.shared = bytes};

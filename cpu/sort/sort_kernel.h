@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "cpu/runtime/library_kernel.h"
+#include "cpu/runtime/kernel.h"
 #include "cpu/sort/sort_key.h"
 
 namespace xla_lite::cpu {

@@ -11,7 +11,7 @@
 #include "xla_lite/ir/carried_attributes.h"
 #include "xla_lite/ir/dimensions.h"
 #include "xla_lite/ir/status_macros.h"
-#include "xla_lite/passes/registry.h"
+#include "xla_lite/pass/registry.h"
 
 namespace xla_lite::cpu {
 

@@ -31,14 +31,14 @@ XL_INLINE inline T BestRank(const Ranking<T>& ranking, const T* elements,
   return best;
 }
 
-class TopKKernel final : public LibraryKernel {
+class TopKKernel final : public Kernel {
  public:
   explicit TopKKernel(const TopKPlan& plan)
       : plan_(plan),
         key_{0, plan.format},
         blocks_((plan.length + kBlock - 1) / kBlock) {}
 
-  ScratchSize scratch(int /*threads*/) const override {
+  ScratchSize scratch() const override {
     return {.per_thread = 8 * (Filters() ? plan_.k * kBlock + 2 * blocks_
                                          : plan_.length)};
   }
@@ -121,7 +121,7 @@ class TopKKernel final : public LibraryKernel {
 
 }  // namespace
 
-std::unique_ptr<LibraryKernel> MakeTopKKernel(const TopKPlan& plan) {
+std::unique_ptr<Kernel> MakeTopKKernel(const TopKPlan& plan) {
   return std::make_unique<TopKKernel>(plan);
 }
 

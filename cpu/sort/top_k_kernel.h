@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <memory>
 
-#include "cpu/runtime/library_kernel.h"
+#include "cpu/runtime/kernel.h"
 #include "cpu/sort/sort_key.h"
 
 namespace xla_lite::cpu {
@@ -18,7 +18,7 @@ struct TopKPlan {
   KeyFormat format;  // Of any kind but kFloat.
 };
 
-std::unique_ptr<LibraryKernel> MakeTopKKernel(const TopKPlan& plan);
+std::unique_ptr<Kernel> MakeTopKKernel(const TopKPlan& plan);
 
 }  // namespace xla_lite::cpu
 

@@ -7,7 +7,7 @@ xla_lite_test(
         "//cpu/compiler",
         "//cpu/executable:loader",
         "//parser",
-        "//xla_lite/interpreter:semantics_cases",
+        "//testing:semantics_cases",
         "//xla_lite/ir",
     ],
 )

@@ -9,7 +9,7 @@
 #include "cpu/executable/loader.h"
 #include "gtest/gtest.h"
 #include "parser/parser.h"
-#include "xla_lite/interpreter/semantics_cases.h"
+#include "testing/semantics_cases.h"
 #include "xla_lite/ir/status_macros.h"
 
 namespace xla_lite::cpu {
@@ -21,7 +21,7 @@ absl::StatusOr<std::unique_ptr<Executable>> CompileWith(
   XL_ASSIGN_OR_RETURN(Binary binary, Compile(std::move(module),
                                              {.pipeline = {.verify = true},
                                               .vector_bits = vector_bits},
-                                             host));
+                                             *host.pool));
   return Load(std::move(binary), host);
 }
 
@@ -54,7 +54,7 @@ TEST(BackEndTest, WritesAHugeResultAtAnyAlignment) {
   }
 }
 
-TEST(BackEndTest, RefusesWhatNeedsOtherDevicesByName) {
+TEST(BackEndTest, LoadingNamesATargetThatIsMissing) {
   auto module = ParseModule(
       "x = f32[4] parameter(0)\nROOT y = f32[4] custom-call(x), "
       "custom_call_target=\"mystery\"",
@@ -62,7 +62,6 @@ TEST(BackEndTest, RefusesWhatNeedsOtherDevicesByName) {
   ASSERT_TRUE(module.ok()) << module.status();
   const absl::Status status = CompileWith(*std::move(module), 0, 1).status();
   EXPECT_EQ(status.code(), absl::StatusCode::kUnimplemented);
-  EXPECT_NE(status.message().find("a.hlo:2:"), std::string::npos) << status;
   EXPECT_NE(status.message().find("mystery"), std::string::npos) << status;
 }
 

@@ -1,4 +1,4 @@
-load("//bazel:cc.bzl", "xla_lite_library")
+load("//bazel:cc.bzl", "xla_lite_library", "xla_lite_test")
 
 package(default_visibility = ["//:internal"])
 
@@ -7,13 +7,13 @@ xla_lite_library(
     srcs = ["assembler.cc"],
     hdrs = ["assembler.h"],
     deps = [
-        "//gpu/planning:device_description",
         "//gpu/runtime:program",
         "//gpu/runtime:toolkit",
         "//third_party:absl",
         "//third_party:llvm",
         "//xla_lite/ir:literal",
         "//xla_lite/support:files",
+        "//xla_lite/target:gpu_target",
     ],
 )
 
@@ -47,7 +47,7 @@ xla_lite_library(
         "//xla_lite/ir",
         "//xla_lite/ir:literal",
         "//xla_lite/ir:printer",
-        "//xla_lite/passes:pipeline",
+        "//xla_lite/pass:pipeline",
         "//xla_lite/runtime:thread_pool",
         "//xla_lite/semantics:rng_counter",
         "//xla_lite/support:files",
@@ -65,11 +65,14 @@ xla_lite_library(
         "//third_party:absl",
         "//xla_lite/ir",
         "//xla_lite/ir:literal",
+        "//xla_lite/pass:pipeline",
         "//xla_lite/passes:all_passes",
-        "//xla_lite/passes:pipeline",
         "//xla_lite/passes:standard_pipeline",
+        "//xla_lite/passes/fusion",
         "//xla_lite/passes/fusion:all_passes",
         "//xla_lite/semantics:supported",
+        "//xla_lite/semantics/library_calls",
+        "//xla_lite/target:gpu_target",
     ],
 )
 
@@ -80,14 +83,15 @@ xla_lite_library(
     deps = [
         ":planner",
         "//gpu/emitters:plan",
-        "//gpu/passes:trip_count_annotator",
         "//gpu/runtime:program",
         "//third_party:absl",
         "//xla_lite/analysis:alike",
+        "//xla_lite/backend:control_flow",
         "//xla_lite/ir",
         "//xla_lite/ir:literal",
         "//xla_lite/memory:buffer_assignment",
         "//xla_lite/memory:plan_memory",
+        "//xla_lite/passes:trip_count_annotator",
         "//xla_lite/runtime:signature",
         "//xla_lite/semantics:rng_counter",
     ],
@@ -122,7 +126,16 @@ xla_lite_library(
         ":lowering",
         "//third_party:absl",
         "//xla_lite/ir:literal",
-        "//xla_lite/passes:stages",
+        "//xla_lite/pass:stages",
     ],
     alwayslink = True,
+)
+
+xla_lite_test(
+    name = "lowering_test",
+    deps = [
+        ":hlo_pipeline",
+        ":lowering",
+        "//parser",
+    ],
 )

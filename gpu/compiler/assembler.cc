@@ -70,7 +70,7 @@ bool IsWholeElf(std::string_view bytes) {
 
 }  // namespace
 
-absl::Status Assemble(Module& module, const DeviceDescription& device) {
+absl::Status Assemble(Module& module, const GpuTarget& device) {
   XL_ASSIGN_OR_RETURN(const std::string ptxas, FindPtxas());
   llvm::SmallString<128> folder;
   if (const std::error_code error =

@@ -49,7 +49,7 @@ absl::Status LlvmError(const std::string& what, char* message) {
   return status;
 }
 
-absl::StatusOr<Machine> CreateMachine(const DeviceDescription& device) {
+absl::StatusOr<Machine> CreateMachine(const GpuTarget& device) {
   [[maybe_unused]] static const bool initialized = [] {
     MakeLlvmThrowWhenOutOfMemory();
     LLVMInitializeNVPTXTargetInfo();
@@ -174,8 +174,8 @@ absl::StatusOr<std::string> WritePtx(llvm::Module& module,
 }  // namespace
 
 absl::StatusOr<Module> GenerateModule(const std::vector<PendingKernel>& kernels,
-                                      const DeviceDescription& device,
-                                      bool fast_math, std::string* listing) {
+                                      const GpuTarget& device, bool fast_math,
+                                      std::string* listing) {
   XL_ASSIGN_OR_RETURN(const Machine machine, CreateMachine(device));
   const AbandonedOnThrow<llvm::LLVMContext> context;
   context->setDiscardValueNames(true);

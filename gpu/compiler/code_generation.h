@@ -14,8 +14,7 @@ namespace xla_lite::gpu {
 // module has their names, bitcode and PTX. `listing`, if set, gets the IR as
 // text.
 absl::StatusOr<Module> GenerateModule(const std::vector<PendingKernel>& kernels,
-                                      const DeviceDescription& device,
-                                      bool fast_math,
+                                      const GpuTarget& device, bool fast_math,
                                       std::string* listing = nullptr);
 
 }  // namespace xla_lite::gpu

@@ -22,10 +22,10 @@ absl::StatusOr<Program> Compile(std::unique_ptr<HloModule> module,
                                 const CompilerOptions& options,
                                 ThreadPool& pool) {
   const PassOptions& pass_options = options.pipeline.pass_options;
-  XL_ASSIGN_OR_RETURN(const DeviceDescription device,
-                      DescribeDevice(options.architecture));
+  XL_ASSIGN_OR_RETURN(const GpuTarget device,
+                      GpuTargetFor(options.architecture));
   AddRngCounterParameter(*module);
-  XL_RETURN_IF_ERROR(OptimizeForGpu(*module, options.pipeline));
+  XL_RETURN_IF_ERROR(OptimizeForGpu(*module, options.pipeline, device));
   XL_ASSIGN_OR_RETURN(
       const BufferAssignment buffers,
       PlanGpuMemory(*module, device, pass_options.memory_limit));

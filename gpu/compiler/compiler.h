@@ -7,7 +7,7 @@
 #include "absl/status/statusor.h"
 #include "gpu/runtime/program.h"
 #include "xla_lite/ir/module.h"
-#include "xla_lite/passes/pipeline.h"
+#include "xla_lite/pass/pipeline.h"
 #include "xla_lite/runtime/thread_pool.h"
 
 namespace xla_lite::gpu {

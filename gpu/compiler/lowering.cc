@@ -10,11 +10,12 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "gpu/compiler/planner.h"
-#include "gpu/passes/trip_count_annotator.h"
 #include "xla_lite/analysis/alike.h"
+#include "xla_lite/backend/control_flow.h"
 #include "xla_lite/ir/diagnostics.h"
 #include "xla_lite/ir/status_macros.h"
 #include "xla_lite/memory/plan_memory.h"
+#include "xla_lite/passes/trip_count_annotator.h"
 #include "xla_lite/runtime/signature.h"
 #include "xla_lite/semantics/rng_counter.h"
 
@@ -44,7 +45,7 @@ struct Buffers {
 
 class Lowering {
  public:
-  Lowering(const BufferAssignment& buffers, const DeviceDescription& device,
+  Lowering(const BufferAssignment& buffers, const GpuTarget& device,
            int most_modules)
       : buffers_(buffers), device_(device), most_modules_(most_modules) {}
 
@@ -60,8 +61,28 @@ class Lowering {
         .takes_rng_counter = RngCounterParameter(*entry.parent()) != nullptr};
     arguments_ = ArrayNumbers(Shape::Tuple(program.parameter_shapes));
     results_ = ArrayNumbers(program.result_shape);
-    XL_RETURN_IF_ERROR(LowerComputation(entry, program.commands));
+    XL_ASSIGN_OR_RETURN(program.commands,
+                        LowerComputation<CommandList>(entry, *this));
     return std::move(result_);
+  }
+
+  // For LowerComputation.
+  absl::Status AddKernel(const HloInstruction& kernel, CommandList& to) {
+    return LowerInstruction(kernel, to);
+  }
+  static bool NeedsCondition(const HloInstruction& loop) {
+    return !AnnotatedTripCount(loop);
+  }
+  void AddLoop(const HloInstruction& loop, CommandList condition,
+               CommandList body, CommandList& to) const {
+    to.push_back(
+        {While{std::move(condition), SliceOf(*loop.while_condition()->root()),
+               std::move(body), AnnotatedTripCount(loop)}});
+  }
+  void AddChoice(const HloInstruction& choice,
+                 std::vector<CommandList> branches, CommandList& to) const {
+    to.push_back(
+        {Conditional{SliceOf(*choice.operand(0)), std::move(branches)}});
   }
 
  private:
@@ -84,32 +105,6 @@ class Lowering {
 
   Slice SliceOf(const HloInstruction& array) const {
     return SliceOf(buffers_.slice(array));
-  }
-
-  absl::Status LowerComputation(const HloComputation& computation,
-                                CommandList& commands) {
-    for (const HloInstruction* instruction : computation.Instructions()) {
-      if (instruction->opcode() == HloOpcode::kWhile) {
-        While loop = {
-            .predicate = SliceOf(*instruction->while_condition()->root()),
-            .trip_count = AnnotatedTripCount(*instruction)};
-        if (!loop.trip_count)
-          XL_RETURN_IF_ERROR(LowerComputation(*instruction->while_condition(),
-                                              loop.condition));
-        XL_RETURN_IF_ERROR(
-            LowerComputation(*instruction->while_body(), loop.body));
-        commands.push_back({std::move(loop)});
-      } else if (instruction->opcode() == HloOpcode::kConditional) {
-        Conditional conditional = {SliceOf(*instruction->operand(0))};
-        for (const HloComputation* branch : instruction->called_computations())
-          XL_RETURN_IF_ERROR(
-              LowerComputation(*branch, conditional.branches.emplace_back()));
-        commands.push_back({std::move(conditional)});
-      } else if (NeedsPlan(*instruction)) {
-        XL_RETURN_IF_ERROR(LowerInstruction(*instruction, commands));
-      }
-    }
-    return absl::OkStatus();
   }
 
   absl::Status LowerInstruction(const HloInstruction& instruction,
@@ -180,7 +175,7 @@ class Lowering {
   }
 
   const BufferAssignment& buffers_;
-  const DeviceDescription& device_;
+  const GpuTarget& device_;
   const int most_modules_;
   IntList arguments_;
   IntList results_;
@@ -194,7 +189,7 @@ class Lowering {
 }  // namespace
 
 absl::StatusOr<BufferAssignment> PlanGpuMemory(
-    HloModule& module, const DeviceDescription& device,
+    HloModule& module, const GpuTarget& device,
     std::optional<int64_t> memory_limit) {
   // Planning memory frees instructions, so an address alone names none.
   absl::flat_hash_map<std::pair<const HloInstruction*, int64_t>, int64_t> known;
@@ -204,7 +199,7 @@ absl::StatusOr<BufferAssignment> PlanGpuMemory(
     const bool is_loop =
         instruction.opcode() == HloOpcode::kFusion &&
         instruction.Get(attr::kFusionKind) != FusionKind::kInput;
-    if (is_new && NeedsPlan(instruction) && !is_loop) {
+    if (is_new && NeedsKernel(instruction) && !is_loop) {
       // Lowering reports an error.
       bytes->second =
           PlanInstruction(instruction, device).value_or(Plan()).scratch_bytes;
@@ -217,8 +212,7 @@ absl::StatusOr<BufferAssignment> PlanGpuMemory(
 
 absl::StatusOr<LoweredModule> Lower(const HloModule& module,
                                     const BufferAssignment& buffers,
-                                    const DeviceDescription& device,
-                                    int most_modules) {
+                                    const GpuTarget& device, int most_modules) {
   return Lowering(buffers, device, most_modules).Run(*module.entry());
 }
 

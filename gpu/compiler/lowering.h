@@ -32,15 +32,14 @@ struct LoweredModule {
 
 // Schedules an optimized module and assigns its buffers, with kernels' scratch.
 absl::StatusOr<BufferAssignment> PlanGpuMemory(
-    HloModule& module, const DeviceDescription& device,
+    HloModule& module, const GpuTarget& device,
     std::optional<int64_t> memory_limit);
 
 // Plans each instruction, once for all that are alike. The kernels are dealt
 // out to at most `most_modules`, which can be generated at once.
 absl::StatusOr<LoweredModule> Lower(const HloModule& module,
                                     const BufferAssignment& buffers,
-                                    const DeviceDescription& device,
-                                    int most_modules);
+                                    const GpuTarget& device, int most_modules);
 
 }  // namespace xla_lite::gpu
 

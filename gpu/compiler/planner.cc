@@ -19,7 +19,7 @@ namespace xla_lite::gpu {
 namespace {
 
 absl::StatusOr<Plan> PlanFusion(const HloInstruction& fusion,
-                                const DeviceDescription& device) {
+                                const GpuTarget& device) {
   if (const std::optional<int64_t> rows = FusedRowsOf(fusion))
     return PlanRowKernel(fusion, *rows, device);
   XL_ASSIGN_OR_RETURN(const LoopNest nest, LoopNest::Create(fusion));
@@ -30,21 +30,8 @@ absl::StatusOr<Plan> PlanFusion(const HloInstruction& fusion,
 
 }  // namespace
 
-bool NeedsPlan(const HloInstruction& instruction) {
-  switch (instruction.opcode()) {
-    case HloOpcode::kConditional:
-    case HloOpcode::kConstant:
-    case HloOpcode::kParameter:
-    case HloOpcode::kWhile:
-      return false;
-    default:
-      return !ForwardsBuffers(instruction) &&
-             instruction.shape().ByteSize() > 0;
-  }
-}
-
 absl::StatusOr<Plan> PlanInstruction(const HloInstruction& instruction,
-                                     const DeviceDescription& device) {
+                                     const GpuTarget& device) {
   switch (instruction.opcode()) {
     case HloOpcode::kFusion:
       return PlanFusion(instruction, device);

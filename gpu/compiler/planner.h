@@ -7,13 +7,9 @@
 
 namespace xla_lite::gpu {
 
-// Whether an instruction of a computation that runs as a sequence of kernels
-// has anything to do, other than to run further computations.
-bool NeedsPlan(const HloInstruction& instruction);
-
 // Picks the emitter for such an instruction.
 absl::StatusOr<Plan> PlanInstruction(const HloInstruction& instruction,
-                                     const DeviceDescription& device);
+                                     const GpuTarget& device);
 
 }  // namespace xla_lite::gpu
 

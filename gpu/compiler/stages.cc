@@ -1,6 +1,6 @@
 // Tells hlo_opt where compiling for GPUs can be stopped and shown.
 
-#include "xla_lite/passes/stages.h"
+#include "xla_lite/pass/stages.h"
 
 #include <cstdint>
 #include <optional>
@@ -22,9 +22,8 @@ enum class Output : uint8_t { kModule, kBuffers, kLlvm, kPtx, kAssembled };
 template <Output kOutput>
 absl::StatusOr<std::optional<std::string>> Show(HloModule& module,
                                                 const StageOptions& options) {
-  XL_ASSIGN_OR_RETURN(const DeviceDescription device,
-                      DescribeDevice(options.gpu_arch));
-  XL_RETURN_IF_ERROR(OptimizeForGpu(module, options.pipeline));
+  XL_ASSIGN_OR_RETURN(const GpuTarget device, GpuTargetFor(options.gpu_arch));
+  XL_RETURN_IF_ERROR(OptimizeForGpu(module, options.pipeline, device));
   XL_ASSIGN_OR_RETURN(
       const BufferAssignment buffers,
       PlanGpuMemory(module, device,

@@ -7,13 +7,13 @@ xla_lite_library(
     srcs = ["kernel_builder.cc"],
     hdrs = ["kernel_builder.h"],
     deps = [
-        "//gpu/planning:device_description",
         "//third_party:absl",
         "//third_party:llvm",
         "//xla_lite/codegen:element_emitter",
         "//xla_lite/codegen:math",
         "//xla_lite/ir",
         "//xla_lite/ir:literal",
+        "//xla_lite/target:gpu_target",
     ],
 )
 
@@ -21,9 +21,9 @@ xla_lite_library(
     name = "plan",
     hdrs = ["plan.h"],
     deps = [
-        "//gpu/planning:device_description",
         "//gpu/runtime:program",
         "//xla_lite/ir:literal",
+        "//xla_lite/target:gpu_target",
     ],
 )
 
@@ -35,6 +35,7 @@ xla_lite_library(
         ":kernel_builder",
         "//gpu/planning:mapped_body",
         "//third_party:absl",
+        "//xla_lite/codegen:index_emitter",
     ],
 )
 

@@ -7,11 +7,11 @@
 #include <utility>
 #include <vector>
 
-#include "gpu/planning/device_description.h"
 #include "llvm/IR/Function.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 #include "xla_lite/codegen/element_emitter.h"
+#include "xla_lite/target/gpu_target.h"
 
 namespace xla_lite::gpu {
 

@@ -8,9 +8,9 @@
 #include <variant>
 #include <vector>
 
-#include "gpu/planning/device_description.h"
 #include "gpu/runtime/program.h"
 #include "xla_lite/ir/shape.h"
+#include "xla_lite/target/gpu_target.h"
 
 namespace xla_lite::gpu {
 

@@ -109,7 +109,7 @@ void StoreResults(KernelBuilder& k, Step step,
 }
 
 Teams ColumnTeams(int64_t rows, int64_t steps, int64_t most_teams,
-                  const DeviceDescription& device) {
+                  const GpuTarget& device) {
   if (rows >= device.ResidentThreads() / 2) return Teams::Fill(1, rows, true);
   const auto count =
       static_cast<int64_t>(std::bit_ceil<uint64_t>(std::min(rows, most_teams)));
@@ -170,8 +170,7 @@ Reduction::Reduction(const LoopNest& nest,
     reducers.emplace_back(nest, reduction);
 }
 
-Reduction Reduction::Schedule(const LoopNest& nest,
-                              const DeviceDescription& device) {
+Reduction Reduction::Schedule(const LoopNest& nest, const GpuTarget& device) {
   const bool across = RunsAcrossRows(nest);
   Mapping mapping = RowsAndColumns(nest);
   std::shared_ptr<const MappedBody> body;
@@ -294,7 +293,7 @@ void AddReductionLaunch(Plan& plan, const LoopNest& nest,
             });
 }
 
-Plan PlanReduction(const LoopNest& nest, const DeviceDescription& device) {
+Plan PlanReduction(const LoopNest& nest, const GpuTarget& device) {
   const Reduction reduction = Reduction::Schedule(nest, device);
   Plan plan;
   AddReductionLaunch(plan, nest, reduction);

@@ -32,8 +32,7 @@ struct Seat {
 struct Reduction {
   // Chooses the teams. If the rows are too few to occupy the device, it cuts
   // them into chunks, each of which a team reduces to a partial result.
-  static Reduction Schedule(const LoopNest& nest,
-                            const DeviceDescription& device);
+  static Reduction Schedule(const LoopNest& nest, const GpuTarget& device);
   // With whole rows, and the caller's teams.
   Reduction(const LoopNest& nest, std::shared_ptr<const MappedBody> mapped,
             Teams shared_teams);
@@ -60,7 +59,7 @@ struct Reduction {
 
 // For a nest with reduces or a reduce-window: one kernel, or two if the rows
 // are cut into chunks.
-Plan PlanReduction(const LoopNest& nest, const DeviceDescription& device);
+Plan PlanReduction(const LoopNest& nest, const GpuTarget& device);
 
 // Adds the launch of Reduction::Emit, and its scratch, to an empty plan.
 void AddReductionLaunch(Plan& plan, const LoopNest& nest,

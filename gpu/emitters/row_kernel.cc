@@ -78,7 +78,7 @@ absl::StatusOr<std::vector<LoopNest>> FindStages(const HloInstruction& fusion,
 }
 
 Teams ChooseTeams(const RowKernel& kernel, const std::vector<LoopNest>& nests,
-                  const DeviceDescription& device) {
+                  const GpuTarget& device) {
   int64_t size = 1;
   for (const LoopNest& nest : nests) {
     const auto body = MappedBody::Vectorize(
@@ -128,7 +128,7 @@ void Emit(KernelBuilder& k, const RowKernel& kernel, Pointers all) {
 }  // namespace
 
 absl::StatusOr<Plan> PlanRowKernel(const HloInstruction& fusion, int64_t rows,
-                                   const DeviceDescription& device) {
+                                   const GpuTarget& device) {
   RowKernel kernel = {.rows = rows};
   XL_ASSIGN_OR_RETURN(const std::vector<LoopNest> nests,
                       FindStages(fusion, kernel));

@@ -13,7 +13,7 @@ namespace xla_lite::gpu {
 // takes each row through all stages, with a barrier between two. What only the
 // stages read stays in shared memory.
 absl::StatusOr<Plan> PlanRowKernel(const HloInstruction& fusion, int64_t rows,
-                                   const DeviceDescription& device);
+                                   const GpuTarget& device);
 
 }  // namespace xla_lite::gpu
 

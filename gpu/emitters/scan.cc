@@ -165,7 +165,7 @@ class ScanEmitter {
 
 }  // namespace
 
-Plan PlanScan(const LoopNest& nest, const DeviceDescription& device) {
+Plan PlanScan(const LoopNest& nest, const GpuTarget& device) {
   const Reduction scan = Reduction::Schedule(nest, device);
   Plan plan;
   if (scan.chunks > 1) AddReductionLaunch(plan, nest, scan);

@@ -12,7 +12,7 @@ namespace xla_lite::gpu {
 // chunks of them, so that the chunks can be scanned at once.
 //
 // Elements are always combined in order, so the reducer need not commute.
-Plan PlanScan(const LoopNest& nest, const DeviceDescription& device);
+Plan PlanScan(const LoopNest& nest, const GpuTarget& device);
 
 }  // namespace xla_lite::gpu
 

@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "xla_lite/codegen/index_emitter.h"
+
 namespace xla_lite::gpu {
 
 namespace {
@@ -55,13 +57,9 @@ Expr Step::AtomValue(const IndexAtom& atom, int lane) {
   if (atom.kind == IndexAtom::Kind::kSymbol) {
     const Expr value = Value(static_cast<NodeId>(atom.number), lane);
     const int bits = value.bits() <= 32 && FitsIn32Bits(atom.range) ? 32 : 64;
-    const Expr x =
-        Min(ToInteger(value, bits, value.is_signed()), atom.range.high);
-    return value.is_signed() ? Max(x, atom.range.low) : x;
+    return EmitAtom(atom, ToInteger(value, bits, value.is_signed()));
   }
-  // The context shifts what it divides so that it is never negative.
-  const Expr x = IndexValue(atom.operand, lane).Unsigned();
-  return atom.kind == IndexAtom::Kind::kMod ? x % atom.number : x / atom.number;
+  return EmitAtom(atom, IndexValue(atom.operand, lane));
 }
 
 Expr Step::IndexValue(IndexExpr x, int lane) {

@@ -7,7 +7,7 @@
 
 #include "gpu/hardware_check/test_case.h"
 #include "gpu/runtime/program_records.h"
-#include "xla_lite/runtime/packing.h"
+#include "xla_lite/runtime/serialization.h"
 #include "xla_lite/support/checksum.h"
 
 namespace xla_lite {
@@ -17,15 +17,17 @@ XLA_LITE_RECORD(gpu::TestCase, name, programs, arguments, scales, is_workload,
 
 namespace gpu {
 
-std::string Encode(TestCase test) {
-  return WithChecksum(Pack(std::move(test)));
+std::string Encode(const TestCase& test) {
+  return WithChecksum(Serialize(test));
 }
 
 absl::StatusOr<TestCase> Decode(std::string_view bytes) {
   const std::optional<std::string_view> fields = WithoutChecksum(bytes);
-  std::optional<TestCase> test =
-      fields ? Unpack<TestCase>(*fields) : std::nullopt;
-  if (test) return *std::move(test);
+  if (fields) {
+    if (absl::StatusOr<TestCase> test = Deserialize<TestCase>(*fields);
+        test.ok())
+      return test;
+  }
   return absl::DataLossError(
       "the file is damaged, or from another version of the hardware check");
 }

@@ -19,15 +19,17 @@
 #include "gpu/hardware_check/test_case.h"
 #include "gpu/simulator/simulator.h"
 #include "llvm/Support/JSON.h"
-#include "service/service.h"
-#include "xla_lite/interpreter/semantics_cases.h"
+#include "parser/parser.h"
+#include "testing/semantics_cases.h"
+#include "xla_lite/backend/backend.h"
+#include "xla_lite/backend/prepare.h"
 #include "xla_lite/ir/clone.h"
 #include "xla_lite/ir/status_macros.h"
-#include "xla_lite/runtime/cpu_count.h"
 #include "xla_lite/runtime/thread_pool.h"
 #include "xla_lite/support/files.h"
 #include "xla_lite/support/flags.h"
 #include "xla_lite/support/split_input.h"
+#include "xla_lite/runtime/cpu_count.h"
 
 namespace xla_lite::gpu {
 
@@ -73,7 +75,8 @@ class Recorder final : public Executable {
 
  private:
   absl::Status Execute(absl::Span<const void* const> arguments,
-                       absl::Span<void* const> results) const override {
+                       absl::Span<void* const> results,
+                       const RunContext&) const override {
     for (const Shape& shape : ArrayShapes(parameter_shapes())) {
       const auto* bytes =
           static_cast<const std::byte*>(arguments[arguments_.size()]);
@@ -105,7 +108,7 @@ class Packer {
     XL_ASSIGN_OR_RETURN(const std::string text, ReadFile(kKernelCases));
     for (const InputPart& part : SplitInput(text)) {
       XL_ASSIGN_OR_RETURN(const auto module,
-                          LoadModuleFromText(part.AtItsLine(), kKernelCases));
+                          ParseModule(part.AtItsLine(), kKernelCases));
       TestCase test = {absl::StrCat("kernels.", module->name())};
       for (int64_t i = 0; i < module->entry()->parameter_count(); ++i) {
         for (const Shape& shape :
@@ -130,8 +133,7 @@ class Packer {
           copy->RemoveUnreachableComputations();
           XL_ASSIGN_OR_RETURN(
               auto executable,
-              service_.Compile(std::move(module),
-                               {.platform = Platform::kInterpreter}));
+              CompileReference(std::move(module), Platform::kInterpreter));
           return std::make_unique<Recorder>(std::move(executable),
                                             test.arguments);
         }));
@@ -162,8 +164,9 @@ class Packer {
           return malformed;
         test.scales.push_back(*fields->back().getAsNumber());
       }
-      XL_ASSIGN_OR_RETURN(const auto module,
-                          LoadModule(kWorkloads + name.str() + ".hlo"));
+      const std::string path = kWorkloads + name.str() + ".hlo";
+      XL_ASSIGN_OR_RETURN(const std::string text, ReadFile(path));
+      XL_ASSIGN_OR_RETURN(const auto module, ParseModule(text, path));
       XL_RETURN_IF_ERROR(Write(std::move(test), *module));
     }
     return absl::OkStatus();
@@ -175,7 +178,14 @@ class Packer {
     if (const absl::Status status = Complete(test, module); !status.ok())
       return {status.code(), absl::StrCat(test.name, ": ", status.message())};
     paths_.push_back(absl::StrCat(options_.folder, "/", test.name, ".case"));
-    return WriteFile(paths_.back(), Encode(std::move(test)));
+    return WriteFile(paths_.back(), Encode(test));
+  }
+
+  Backend::ExecutableOrError CompileReference(std::unique_ptr<HloModule> module,
+                                              Platform platform) const {
+    XL_RETURN_IF_ERROR(PrepareToCompile(*module, {platform}));
+    XL_ASSIGN_OR_RETURN(const auto backend, MakeBackend(platform, host_));
+    return backend->CompileAndLoad(std::move(module), {platform});
   }
 
   // Adds the expected results and the programs.
@@ -183,17 +193,16 @@ class Packer {
     // The interpreter would take many minutes over the workloads.
     XL_ASSIGN_OR_RETURN(
         const auto reference,
-        service_.Compile(
-            CloneModule(module),
-            {.platform =
-                 test.is_workload ? Platform::kCpu : Platform::kInterpreter}));
+        CompileReference(CloneModule(module), test.is_workload
+                                                  ? Platform::kCpu
+                                                  : Platform::kInterpreter));
     XL_ASSIGN_OR_RETURN(test.expected, Evaluate(test, *reference));
     // No GPU could match a summary that is not finite.
     XL_RETURN_IF_ERROR(CheckResults(test, test.expected));
     for (const char* architecture : {"sm_80", "sm_90"}) {
-      XL_ASSIGN_OR_RETURN(
-          test.programs.emplace_back(),
-          Compile(CloneModule(module), {.architecture = architecture}, pool_));
+      XL_ASSIGN_OR_RETURN(test.programs.emplace_back(),
+                          Compile(CloneModule(module),
+                                  {.architecture = architecture}, *host_.pool));
       if (options_.simulate) continue;
       for (Module& code : test.programs.back().modules) code.bitcode.clear();
     }
@@ -201,8 +210,7 @@ class Packer {
   }
 
   const PackOptions options_;
-  const Service service_;
-  ThreadPool pool_{AvailableCpuCount()};
+  const Host host_{{.rng_seed = 0}};
   std::vector<std::string> paths_;
 };
 

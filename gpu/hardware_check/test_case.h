@@ -47,7 +47,7 @@ absl::Status CheckResults(const TestCase& test,
                           const std::vector<Literal>& actual);
 
 // A case as a file, which only the same version of the code reads.
-std::string Encode(TestCase test);
+std::string Encode(const TestCase& test);
 absl::StatusOr<TestCase> Decode(std::string_view bytes);
 
 }  // namespace xla_lite::gpu

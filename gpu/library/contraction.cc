@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "xla_lite/ir/dimensions.h"
-#include "xla_lite/passes/products.h"
+#include "xla_lite/rewriting/products.h"
 
 namespace xla_lite::gpu {
 

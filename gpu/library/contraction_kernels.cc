@@ -41,7 +41,7 @@ int64_t Tiles(const Axes& axes, int per_thread) {
   return CeilDiv(Contraction::Count(axes), int64_t{kSide} * per_thread);
 }
 
-Schedule ChooseSchedule(const Contraction& c, const DeviceDescription& device) {
+Schedule ChooseSchedule(const Contraction& c, const GpuTarget& device) {
   const int64_t rows = Contraction::Count(c.rows);
   const int64_t columns = Contraction::Count(c.columns);
   const int64_t depth = Contraction::Count(c.depth);
@@ -372,8 +372,7 @@ void EmitSumOfParts(KernelBuilder& k, const Contraction& c, const Schedule& s) {
 
 }  // namespace
 
-Plan PlanContraction(const Contraction& contraction,
-                     const DeviceDescription& device) {
+Plan PlanContraction(const Contraction& contraction, const GpuTarget& device) {
   constexpr int64_t kResult = 2, kScratch = 3;
   const Schedule s = ChooseSchedule(contraction, device);
   const auto products = std::make_shared<KernelSource>(

@@ -3,7 +3,7 @@
 
 #include "gpu/emitters/plan.h"
 #include "gpu/library/contraction.h"
-#include "gpu/planning/device_description.h"
+#include "xla_lite/target/gpu_target.h"
 
 namespace xla_lite::gpu {
 
@@ -14,8 +14,7 @@ namespace xla_lite::gpu {
 // each thread sums one output instead. Either way, where the outputs cannot
 // occupy the device, the depth is split, and a second kernel adds the parts in
 // a fixed order.
-Plan PlanContraction(const Contraction& contraction,
-                     const DeviceDescription& device);
+Plan PlanContraction(const Contraction& contraction, const GpuTarget& device);
 
 }  // namespace xla_lite::gpu
 

@@ -14,7 +14,7 @@ namespace xla_lite::gpu {
 namespace {
 
 absl::StatusOr<Plan> PlanProduct(const HloInstruction& product,
-                                 const DeviceDescription& device) {
+                                 const GpuTarget& device) {
   const bool is_dot = product.opcode() == HloOpcode::kDot;
   if (const std::optional<Gemm> gemm =
           is_dot ? AsGemm(product) : std::nullopt) {
@@ -32,7 +32,7 @@ absl::StatusOr<Plan> PlanProduct(const HloInstruction& product,
 }  // namespace
 
 absl::StatusOr<Plan> PlanLibraryCall(const HloInstruction& instruction,
-                                     const DeviceDescription& device) {
+                                     const GpuTarget& device) {
   if (instruction.shape().ByteSize() == 0) return Plan();
   for (const HloInstruction* operand : instruction.operands()) {
     if (operand->shape().ElementCount() == 0) {

@@ -3,15 +3,15 @@
 
 #include "absl/status/statusor.h"
 #include "gpu/emitters/plan.h"
-#include "gpu/planning/device_description.h"
 #include "xla_lite/ir/instruction.h"
+#include "xla_lite/target/gpu_target.h"
 
 namespace xla_lite::gpu {
 
 // Plans a dot, convolution, sort, topk or fft. The expanders must have run, and
 // then gpu-fft-expander and gpu-dot-canonicalizer.
 absl::StatusOr<Plan> PlanLibraryCall(const HloInstruction& instruction,
-                                     const DeviceDescription& device);
+                                     const GpuTarget& device);
 
 }  // namespace xla_lite::gpu
 

@@ -4,40 +4,19 @@ load("//xla_lite/testing:golden.bzl", "hlo_golden_test")
 package(default_visibility = ["//:internal"])
 
 xla_lite_library(
-    name = "backend_config",
-    hdrs = ["backend_config.h"],
-    deps = ["//xla_lite/ir"],
-)
-
-xla_lite_library(
     name = "row_fusion",
     srcs = ["row_fusion.cc"],
     hdrs = ["row_fusion.h"],
     deps = [
-        ":backend_config",
         "//gpu/planning:schedule",
         "//third_party:absl",
         "//xla_lite/analysis:call_graph",
         "//xla_lite/analysis:in_place",
         "//xla_lite/ir",
-        "//xla_lite/passes:registry",
+        "//xla_lite/pass:registry",
         "//xla_lite/passes/fusion:cluster_graph",
         "//xla_lite/passes/fusion:kernel_group",
-    ],
-    alwayslink = True,
-)
-
-xla_lite_library(
-    name = "trip_count_annotator",
-    srcs = ["trip_count_annotator.cc"],
-    hdrs = ["trip_count_annotator.h"],
-    deps = [
-        ":backend_config",
-        "//third_party:absl",
-        "//xla_lite/analysis:call_graph",
-        "//xla_lite/ir",
-        "//xla_lite/passes:registry",
-        "//xla_lite/passes:while_trip_count",
+        "//xla_lite/passes/fusion:row_stages",
     ],
     alwayslink = True,
 )
@@ -47,16 +26,16 @@ xla_lite_library(
     srcs = ["wide_fusion_splitter.cc"],
     hdrs = ["wide_fusion_splitter.h"],
     deps = [
-        "//gpu/planning:device_description",
         "//third_party:absl",
         "//xla_lite/analysis:call_graph",
         "//xla_lite/analysis/indexing:operation_kind",
         "//xla_lite/ir",
         "//xla_lite/ir:builder",
         "//xla_lite/ir:literal",
-        "//xla_lite/passes:registry",
+        "//xla_lite/pass:registry",
         "//xla_lite/passes/fusion",
         "//xla_lite/passes/fusion:outline",
+        "//xla_lite/target:gpu_target",
     ],
     alwayslink = True,
 )
@@ -65,7 +44,6 @@ xla_lite_library(
     name = "all_passes",
     deps = [
         ":row_fusion",
-        ":trip_count_annotator",
         ":wide_fusion_splitter",
     ],
 )
@@ -80,12 +58,6 @@ hlo_golden_test(
     ],
 )
 
-hlo_golden_test(
-    name = "trip_count_annotator_test",
-    srcs = ["//testdata/gpu_trip_count_annotator"],
-    deps = [":trip_count_annotator"],
-)
-
 xla_lite_library(
     name = "wide_fusion_splitter_with_low_limit",
     testonly = True,
@@ -93,7 +65,7 @@ xla_lite_library(
     visibility = ["//visibility:private"],
     deps = [
         ":wide_fusion_splitter",
-        "//xla_lite/passes:registry",
+        "//xla_lite/pass:registry",
     ],
     alwayslink = True,
 )

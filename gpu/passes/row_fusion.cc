@@ -8,19 +8,18 @@
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
-#include "gpu/passes/backend_config.h"
 #include "gpu/planning/schedule.h"
 #include "xla_lite/analysis/call_graph.h"
-#include "xla_lite/analysis/in_place.h"
+#include "xla_lite/ir/carried_attributes.h"
+#include "xla_lite/pass/registry.h"
 #include "xla_lite/passes/fusion/cluster_graph.h"
 #include "xla_lite/passes/fusion/kernel_group.h"
-#include "xla_lite/passes/registry.h"
+#include "xla_lite/passes/fusion/row_stages.h"
 
 namespace xla_lite::gpu {
 
 namespace {
 
-constexpr char kRowsKey[] = R"({"rows":)";
 constexpr size_t kMaxStages = 10;
 constexpr int64_t kMaxStageBuffers = kMaxKernelArguments / kMaxStages;
 
@@ -43,15 +42,8 @@ struct Stage {
 };
 
 std::optional<Stage> AsStage(const HloInstruction& fusion) {
-  if (fusion.opcode() != HloOpcode::kFusion ||
-      fusion.Get(attr::kFusionKind) > FusionKind::kInput ||
-      !CanBeGrouped(fusion) || !InPlacePairs(fusion).empty())
-    return std::nullopt;
-  const int64_t buffers =
-      fusion.operand_count() + std::ssize(fusion.shape().Leaves());
-  const absl::StatusOr<LoopNest> nest = LoopNest::Create(fusion);
-  if (!nest.ok() || nest->is_scan() || buffers > kMaxStageBuffers)
-    return std::nullopt;
+  const std::optional<LoopNest> nest = NestOfStage(fusion);
+  if (!nest || nest->is_scan()) return std::nullopt;
   Stage stage = {.steps = nest->StepCount()};
   if (nest->body().reductions.empty()) {
     if (FindTiling(*nest)) return std::nullopt;
@@ -60,8 +52,8 @@ std::optional<Stage> AsStage(const HloInstruction& fusion) {
       return std::nullopt;
     stage.rows = nest->ParallelRows();
   }
-  for (int64_t buffer = 0; buffer < buffers; ++buffer)
-    stage.aligned_rows.push_back(nest->AlignedRows(buffer));
+  stage.aligned_rows = AlignedRowsOf(fusion, *nest);
+  if (std::ssize(stage.aligned_rows) > kMaxStageBuffers) return std::nullopt;
   return stage;
 }
 
@@ -93,7 +85,7 @@ class RowFuser {
     for (const std::vector<int>& members : clusters_.MergedClusters()) {
       if (HloInstruction* group =
               GroupKernels(clusters_.Instructions(members))) {
-        SetConfig(*group, kRowsKey, RowsOf(members), "}");
+        group->Set(attr::kRows, RowsOf(members));
         changed = true;
       }
     }
@@ -113,6 +105,13 @@ class RowFuser {
                    clusters_.Members(b).end());
     const int64_t rows = RowsOf(members);
     if (rows == 0 || members.size() > kMaxStages) return false;
+    if (CommonRows(
+            clusters_, members,
+            [&](int node) -> const IntList& {
+              return stages_[node]->aligned_rows;
+            },
+            rows) != rows)
+      return false;
     absl::flat_hash_set<KernelResult> passed;
     int64_t row_bytes = 0;
     for (int node : members) {
@@ -123,11 +122,6 @@ class RowFuser {
         const auto [kernel, leaf] = ResultNamedBy(operand);
         const int source = clusters_.NodeOf(kernel);
         if (std::ranges::find(members, source) == members.end()) continue;
-        if (stages_[node]->aligned_rows[i] % rows != 0 ||
-            stages_[source]->aligned_rows[kernel->operand_count() + leaf] %
-                    rows !=
-                0)
-          return false;
         if (passed.insert({kernel, leaf}).second)
           row_bytes += operand->shape().ByteSize() / rows;
       }
@@ -150,10 +144,8 @@ absl::StatusOr<bool> FuseRows(HloModule& module) {
 }
 
 std::optional<int64_t> FusedRowsOf(const HloInstruction& instruction) {
-  if (instruction.opcode() != HloOpcode::kFusion ||
-      instruction.Get(attr::kFusionKind) != FusionKind::kCustom)
-    return std::nullopt;
-  return GetConfig(instruction, kRowsKey);
+  if (!instruction.Has(attr::kRows)) return std::nullopt;
+  return instruction.Get(attr::kRows);
 }
 
 XLA_LITE_REGISTER_PASS(

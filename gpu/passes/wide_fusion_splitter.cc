@@ -7,15 +7,15 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "gpu/planning/device_description.h"
 #include "xla_lite/analysis/call_graph.h"
 #include "xla_lite/analysis/indexing/operation_kind.h"
 #include "xla_lite/ir/builder.h"
 #include "xla_lite/ir/clone.h"
 #include "xla_lite/ir/status_macros.h"
+#include "xla_lite/pass/registry.h"
 #include "xla_lite/passes/fusion/fusion.h"
 #include "xla_lite/passes/fusion/outline.h"
-#include "xla_lite/passes/registry.h"
+#include "xla_lite/target/gpu_target.h"
 
 namespace xla_lite::gpu {
 

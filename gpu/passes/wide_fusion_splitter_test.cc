@@ -2,7 +2,7 @@
 
 #include "gpu/passes/wide_fusion_splitter.h"
 
-#include "xla_lite/passes/registry.h"
+#include "xla_lite/pass/registry.h"
 
 namespace xla_lite::gpu {
 

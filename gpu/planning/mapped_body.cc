@@ -9,8 +9,8 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
-#include "gpu/planning/device_description.h"
 #include "xla_lite/ir/dimensions.h"
+#include "xla_lite/target/gpu_target.h"
 
 namespace xla_lite::gpu {
 

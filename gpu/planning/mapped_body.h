@@ -97,11 +97,6 @@ class MappedBody {
   std::vector<IndexExpr> positions_;
 };
 
-// Leaves room for a grid to overshoot it.
-inline bool FitsIn32Bits(Interval range) {
-  return range.Within({-(1 << 30), 1 << 30});
-}
-
 // The scatter whose updates the body applies, or null.
 const HloInstruction* ScatterOf(const LoopBody& body);
 

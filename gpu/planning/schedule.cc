@@ -189,8 +189,7 @@ Teams Teams::Fill(int64_t size, int64_t rows, bool across) {
   return {static_cast<int>(count), static_cast<int>(size), across};
 }
 
-int64_t RowTeamSize(int64_t rows, int64_t steps,
-                    const DeviceDescription& device) {
+int64_t RowTeamSize(int64_t rows, int64_t steps, const GpuTarget& device) {
   int64_t size = std::min<int64_t>(CeilToPowerOfTwo(steps), kWarpSize);
   while (size < std::min<int64_t>(steps, kBlockThreads) &&
          (steps > size * kStepsPerMember ||

@@ -5,9 +5,9 @@
 #include <optional>
 #include <vector>
 
-#include "gpu/planning/device_description.h"
 #include "gpu/planning/mapped_body.h"
 #include "xla_lite/analysis/indexing/loop_nest.h"
+#include "xla_lite/target/gpu_target.h"
 
 namespace xla_lite::gpu {
 
@@ -68,8 +68,7 @@ struct Teams {
 };
 
 // The threads that should share a row of `steps` vectors.
-int64_t RowTeamSize(int64_t rows, int64_t steps,
-                    const DeviceDescription& device);
+int64_t RowTeamSize(int64_t rows, int64_t steps, const GpuTarget& device);
 
 // Whether the members of a team may take the steps in turn, which coalesces.
 // Otherwise each takes a run of them, and only associativity is relied on.

@@ -49,7 +49,22 @@ xla_lite_library(
     hdrs = ["program_records.h"],
     deps = [
         ":program",
-        "//xla_lite/runtime:packing",
+        "//xla_lite/runtime:serialization",
         "//xla_lite/support:record",
+    ],
+)
+
+xla_lite_library(
+    name = "program_format",
+    srcs = ["program_format.cc"],
+    hdrs = ["program_format.h"],
+    visibility = ["//:internal"],
+    deps = [
+        ":program",
+        ":program_records",
+        "//third_party:absl",
+        "//xla_lite/ir:literal",
+        "//xla_lite/runtime:program_checks",
+        "//xla_lite/runtime:serialization",
     ],
 )

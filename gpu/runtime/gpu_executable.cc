@@ -198,7 +198,10 @@ std::vector<KernelReport> GpuExecutable::kernel_reports() const {
 }
 
 absl::Status GpuExecutable::Execute(absl::Span<const void* const> arguments,
-                                    absl::Span<void* const> results) const {
+                                    absl::Span<void* const> results,
+                                    const RunContext& context) const {
+  if (context.replica != 0 || context.partition != 0)
+    return absl::UnimplementedError("a GPU runs only replica 0 of partition 0");
   const std::lock_guard lock(mutex_);
   has_arguments_ = false;
   for (size_t i = 0; i < arguments.size(); ++i) {

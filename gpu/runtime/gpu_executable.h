@@ -49,7 +49,8 @@ class GpuExecutable final : public Executable {
   absl::Status Check(const Slice& slice) const;
 
   absl::Status Execute(absl::Span<const void* const> arguments,
-                       absl::Span<void* const> results) const override;
+                       absl::Span<void* const> results,
+                       const RunContext& context) const override;
   absl::Status Issue(const CommandList& commands) const;
   absl::Status Issue(const Launch& launch) const;
   absl::Status Issue(const Copy& copy) const;

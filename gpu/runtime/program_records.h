@@ -2,7 +2,7 @@
 #define XLA_LITE_GPU_RUNTIME_PROGRAM_RECORDS_H_
 
 #include "gpu/runtime/program.h"
-#include "xla_lite/runtime/packing.h"
+#include "xla_lite/runtime/serialization.h"
 #include "xla_lite/support/record.h"
 
 namespace xla_lite {

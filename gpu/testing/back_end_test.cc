@@ -16,7 +16,7 @@
 #include "gpu/testing/run_on_simulator.h"
 #include "gtest/gtest.h"
 #include "parser/parser.h"
-#include "xla_lite/interpreter/semantics_cases.h"
+#include "testing/semantics_cases.h"
 #include "xla_lite/support/files.h"
 #include "xla_lite/support/split_input.h"
 

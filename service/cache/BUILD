@@ -1,39 +1,6 @@
-load("//bazel:cc.bzl", "xla_lite_library")
-load(":source_digest.bzl", "source_digest")
+load("//bazel:cc.bzl", "xla_lite_library", "xla_lite_test")
 
 package(default_visibility = ["//service:__pkg__"])
-
-source_digest(
-    name = "source_digest",
-    out = "source_digest.inc",
-    deps = [
-        "//cpu/compiler",
-        "//cpu/executable:loader",
-        "//gpu/compiler",
-        "//gpu/runtime:gpu_executable",
-        "//service:prepare",
-        "//service/format:saved_program",
-    ],
-)
-
-xla_lite_library(
-    name = "cache_key",
-    srcs = [
-        "cache_key.cc",
-        "source_digest.inc",
-    ],
-    hdrs = ["cache_key.h"],
-    deps = [
-        "//cpu/compiler",
-        "//gpu/runtime:toolkit",
-        "//service:options",
-        "//third_party:absl",
-        "//third_party:llvm",
-        "//xla_lite/ir",
-        "//xla_lite/proto",
-        "//xla_lite/runtime:host",
-    ],
-)
 
 xla_lite_library(
     name = "compilation_cache",
@@ -56,6 +23,29 @@ xla_lite_library(
         "//third_party:absl",
         "//xla_lite/ir:literal",
         "//xla_lite/support:checksum",
+        "//xla_lite/support:files",
+    ],
+)
+
+xla_lite_library(
+    name = "cache_key",
+    srcs = ["cache_key.cc"],
+    hdrs = ["cache_key.h"],
+    visibility = ["//:internal"],
+    deps = [
+        "//third_party:absl",
+        "//third_party:llvm",
+        "//xla_lite/backend:compile_options",
+        "//xla_lite/ir",
+        "//xla_lite/proto",
+    ],
+)
+
+xla_lite_test(
+    name = "compilation_cache_test",
+    deps = [
+        ":compilation_cache",
+        ":disk_cache",
         "//xla_lite/support:files",
     ],
 )

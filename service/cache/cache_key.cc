@@ -1,15 +1,11 @@
 #include "service/cache/cache_key.h"
 
-#include <sys/stat.h>
-
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "absl/strings/str_cat.h"
-#include "cpu/compiler/compiler.h"
-#include "gpu/runtime/toolkit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/BLAKE3.h"
@@ -18,10 +14,6 @@
 namespace xla_lite {
 
 namespace {
-
-constexpr std::string_view kSourceDigest =
-#include "service/cache/source_digest.inc"
-    ;
 
 int64_t ConstantBytes(const HloModule& module) {
   int64_t bytes = 0;
@@ -34,22 +26,12 @@ int64_t ConstantBytes(const HloModule& module) {
   return bytes;
 }
 
-// Tells one installation of the CUDA toolkit from another.
-std::string DescribeToolkit() {
-  std::string text;
-  for (const auto& path : {gpu::FindPtxas(), gpu::FindLibdevice()}) {
-    struct stat file = {};
-    if (path.ok() && stat(path->c_str(), &file) == 0)
-      absl::StrAppend(&text, file.st_size, " ", file.st_mtime, " ");
-  }
-  return text;
-}
-
 }  // namespace
 
 std::optional<std::string> CacheKey(const HloModule& module,
                                     const CompileOptions& options,
-                                    const Host& host, int64_t capacity) {
+                                    std::string_view fingerprint, int threads,
+                                    int64_t capacity) {
   // A new option does not compile until it is considered here.
   const auto& [platform, fast_math, memory_limit, vector_bits, gpu_arch,
                disabled_rules, dump_to, profile] = options;
@@ -63,19 +45,19 @@ std::optional<std::string> CacheKey(const HloModule& module,
     hash.update(absl::StrCat(part.size(), ":"));
     hash.update(part.Piece());
   };
-  add(kSourceDigest);
+  add(fingerprint);
   add(LLVM_VERSION_STRING);
   add(*proto);
-  add(platform == Platform::kCpu ? cpu::DescribeHostTarget()
-                                 : DescribeToolkit());
-  add(host.pool->size());
+  add(PlatformName(platform));
+  // The threads' scratch memory counts against a limit, and changes nothing
+  // else.
+  add(memory_limit ? threads : 0);
   add(fast_math ? "fast" : "exact");
   add(memory_limit.value_or(-1));
   add(vector_bits);
   add(gpu_arch);
   add(disabled_rules.size());
   for (const std::string& rule : disabled_rules) add(rule);
-  for (const auto& [name, target] : host.custom_calls) add(name);
   return llvm::toHex(hash.final(), /*LowerCase=*/true);
 }
 

@@ -4,22 +4,20 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 
-#include "service/options.h"
+#include "xla_lite/backend/compile_options.h"
 #include "xla_lite/ir/module.h"
-#include "xla_lite/runtime/host.h"
 
 namespace xla_lite {
 
-// 64 hexadecimal digits that stand for all that a compiled program depends on:
-// the module, the options, the host's CPU, threads and custom calls, and the
-// source of this compiler and LLVM's version.
-//
-// Nothing if the request is not one to cache: it asks for dumps or a profile,
+// A hash of all that the compiled program depends on, given the back end's
+// fingerprint. Empty if the request must not be cached: it dumps or profiles,
 // or its constants alone exceed `capacity`.
 std::optional<std::string> CacheKey(const HloModule& module,
                                     const CompileOptions& options,
-                                    const Host& host, int64_t capacity);
+                                    std::string_view fingerprint, int threads,
+                                    int64_t capacity);
 
 }  // namespace xla_lite
 

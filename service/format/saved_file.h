@@ -21,7 +21,7 @@ struct File {
   std::string source;
   CompileOptions options;
   int64_t program_version = kProgramVersion;
-  std::string program;  // See saved_program.h.
+  std::string program;  // As its platform's back end writes it.
 };
 
 absl::StatusOr<std::string> EncodeFile(File file);

@@ -30,5 +30,6 @@ xla_lite_library(
         "//xla_lite/interpreter:random_inputs",
         "//xla_lite/ir:literal",
         "//xla_lite/npy:array_files",
+        "//xla_lite/passes:shape_specializer",
     ],
 )

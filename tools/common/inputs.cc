@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <climits>
 #include <cstdint>
 #include <string>
@@ -9,6 +10,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "xla_lite/interpreter/random_inputs.h"
+#include "xla_lite/ir/status_macros.h"
+#include "xla_lite/passes/shape_specializer.h"
 
 namespace xla_lite {
 
@@ -37,6 +40,29 @@ absl::StatusOr<std::vector<Literal>> ReadOrDrawInputs(
   std::vector<Shape> shapes;
   for (const ArraySlot& slot : slots) shapes.push_back(slot.shape);
   return RandomInputs(shapes, {.seed = seed});
+}
+
+absl::StatusOr<std::optional<std::vector<Literal>>> SpecializeToInputs(
+    HloModule& module, absl::Span<const std::string> paths) {
+  const std::vector<ArraySlot> slots = ParameterSlots(*module.entry());
+  if (paths.empty() || std::ranges::none_of(slots, [](const ArraySlot& slot) {
+        return std::ranges::count(slot.shape.dimensions(), Shape::kUnbounded) >
+               0;
+      })) {
+    XL_RETURN_IF_ERROR(RefineShapes(module).status());
+    return std::nullopt;
+  }
+  XL_ASSIGN_OR_RETURN(std::vector<Literal> arrays,
+                      ReadOrDrawInputs(paths, slots, 0));
+  std::vector<Shape> shapes;
+  auto next = arrays.begin();
+  for (const HloInstruction* parameter : module.entry()->parameters()) {
+    const Shape& shape = parameter->shape();
+    shapes.push_back(shape.IsArray() ? next->shape() : shape);
+    next += std::ranges::count_if(shape.Leaves(), &Shape::IsArray);
+  }
+  XL_RETURN_IF_ERROR(SpecializeShapes(module, shapes));
+  return arrays;
 }
 
 }  // namespace xla_lite

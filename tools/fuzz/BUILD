@@ -40,9 +40,10 @@ fuzz_target(
     name = "saved_executable",
     seeds = "//testdata/saved",
     deps = [
+        "//cpu/executable:binary_format",
         "//gpu/runtime:program",
+        "//gpu/runtime:program_format",
         "//service/format:saved_file",
-        "//service/format:saved_program",
         "//third_party:absl",
         "//xla_lite/ir:literal",
         "//xla_lite/support:checksum",
@@ -59,8 +60,8 @@ fuzz_target(
         "//gpu/compiler",
         "//gpu/testing:run_on_simulator",
         "//parser",
-        "//service:prepare",
         "//third_party:absl",
+        "//xla_lite/backend:prepare",
         "//xla_lite/interpreter:executable",
         "//xla_lite/interpreter:random_inputs",
         "//xla_lite/ir",
@@ -166,4 +167,37 @@ xla_lite_library(
         "//third_party:gtest",
     ],
     alwayslink = True,
+)
+
+fuzz_target(
+    name = "stablehlo_text",
+    seeds = "//testdata/stablehlo",
+    deps = [
+        ":module_checks",
+        ":stablehlo_checks",
+    ],
+)
+
+fuzz_target(
+    name = "stablehlo_bytecode",
+    seeds = "//testdata/stablehlo:binary",
+    deps = [
+        ":module_checks",
+        ":stablehlo_checks",
+    ],
+)
+
+xla_lite_library(
+    name = "stablehlo_checks",
+    testonly = True,
+    srcs = ["stablehlo_checks.cc"],
+    hdrs = ["stablehlo_checks.h"],
+    deps = [
+        ":fuzz_target",
+        ":module_checks",
+        "//stablehlo",
+        "//verifier",
+        "//xla_lite/ir:printer",
+        "//xla_lite/passes:shape_specializer",
+    ],
 )

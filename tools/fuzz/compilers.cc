@@ -16,9 +16,9 @@
 #include "gpu/compiler/compiler.h"
 #include "gpu/testing/run_on_simulator.h"
 #include "parser/parser.h"
-#include "service/prepare.h"
 #include "tools/fuzz/fuzz_target.h"
 #include "tools/fuzz/module_checks.h"
+#include "xla_lite/backend/prepare.h"
 #include "xla_lite/interpreter/executable.h"
 #include "xla_lite/interpreter/random_inputs.h"
 #include "xla_lite/ir/clone.h"
@@ -64,7 +64,7 @@ absl::Status TryEveryPlatform(const HloModule& module) {
   if (runs) XL_RETURN_IF_ERROR(Run(CompileForInterpreter(CloneModule(module))));
   XL_ASSIGN_OR_RETURN(
       cpu::Binary binary,
-      cpu::Compile(CloneModule(module), {.pipeline = pipeline}, host));
+      cpu::Compile(CloneModule(module), {.pipeline = pipeline}, *host.pool));
   if (runs) XL_RETURN_IF_ERROR(Run(cpu::Load(std::move(binary), host)));
   if (runs) return Run(gpu::CompileForSimulator(CloneModule(module)));
   return gpu::Compile(CloneModule(module),

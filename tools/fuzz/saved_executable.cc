@@ -6,14 +6,14 @@
 #include <string>
 #include <string_view>
 #include <utility>
-#include <variant>
 #include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "cpu/executable/binary_format.h"
 #include "gpu/runtime/program.h"
+#include "gpu/runtime/program_format.h"
 #include "service/format/saved_file.h"
-#include "service/format/saved_program.h"
 #include "tools/fuzz/fuzz_target.h"
 #include "xla_lite/ir/status_macros.h"
 #include "xla_lite/support/checksum.h"
@@ -28,15 +28,16 @@ constexpr char kChecksumTag = 15 << 3 | 5;
 constexpr size_t kChecksumFieldBytes = 5;
 
 // What is accepted must survive being written again.
-absl::Status WriteAndRead(saved::File file, saved::Program program) {
-  XL_ASSIGN_OR_RETURN(file.program, saved::EncodeProgram(std::move(program)));
+template <auto kDecode, auto kEncode>
+absl::StatusOr<Verdict> WriteAndRead(saved::File file) {
+  auto program = kDecode(file.program);
+  if (!program.ok()) return Verdict::kRefused;
+  file.program = kEncode(*program);
   XL_ASSIGN_OR_RETURN(const std::string bytes, saved::EncodeFile(file));
   XL_ASSIGN_OR_RETURN(const saved::File copy, saved::DecodeFile(bytes));
-  XL_ASSIGN_OR_RETURN(program, saved::DecodeProgram(copy));
-  XL_ASSIGN_OR_RETURN(const std::string again,
-                      saved::EncodeProgram(std::move(program)));
-  if (again == file.program && copy.source == file.source)
-    return absl::OkStatus();
+  XL_ASSIGN_OR_RETURN(const auto again, kDecode(copy.program));
+  if (kEncode(again) == file.program && copy.source == file.source)
+    return Verdict::kAccepted;
   return absl::InternalError("the file changes each time that it is written");
 }
 
@@ -44,10 +45,11 @@ absl::StatusOr<Verdict> Check(std::string_view input) {
   absl::StatusOr<saved::File> file =
       saved::DecodeFile(WithChecksum(std::string(input) + kChecksumTag));
   if (!file.ok()) return Verdict::kRefused;
-  absl::StatusOr<saved::Program> program = saved::DecodeProgram(*file);
-  if (!program.ok()) return Verdict::kRefused;
-  XL_RETURN_IF_ERROR(WriteAndRead(*std::move(file), *std::move(program)));
-  return Verdict::kAccepted;
+  return file->options.platform == Platform::kCpu
+             ? WriteAndRead<cpu::DecodeBinary, cpu::EncodeBinary>(
+                   *std::move(file))
+             : WriteAndRead<gpu::DecodeProgram, gpu::EncodeProgram>(
+                   *std::move(file));
 }
 
 // Without the large parts that the decoder only copies: the source module,
@@ -56,12 +58,11 @@ std::vector<std::string> Seeds(std::string_view bytes) {
   absl::StatusOr<saved::File> file = saved::DecodeFile(bytes);
   if (!file.ok()) return {};
   file->source.clear();
-  absl::StatusOr<saved::Program> program = saved::DecodeProgram(*file);
-  if (!program.ok()) return {};
-  if (auto* for_gpu = std::get_if<gpu::Program>(&*program)) {
-    for (gpu::Module& module : for_gpu->modules) module = {module.kernels};
+  if (absl::StatusOr<gpu::Program> program = gpu::DecodeProgram(file->program);
+      program.ok()) {
+    for (gpu::Module& module : program->modules) module = {module.kernels};
+    file->program = gpu::EncodeProgram(*program);
   }
-  file->program = saved::EncodeProgram(*std::move(program)).value();
   std::string seed = saved::EncodeFile(*std::move(file)).value();
   seed.resize(seed.size() - kChecksumFieldBytes);
   return {seed};

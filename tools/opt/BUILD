@@ -23,10 +23,10 @@ xla_lite_library(
         "//xla_lite:all_passes",
         "//xla_lite/ir",
         "//xla_lite/ir:printer",
-        "//xla_lite/passes:pass_flags",
-        "//xla_lite/passes:pipeline",
-        "//xla_lite/passes:registry",
-        "//xla_lite/passes:stages",
+        "//xla_lite/pass:pass_flags",
+        "//xla_lite/pass:pipeline",
+        "//xla_lite/pass:registry",
+        "//xla_lite/pass:stages",
         "//xla_lite/passes/simplifier",
         "//xla_lite/proto",
         "//xla_lite/support:files",
@@ -43,7 +43,7 @@ xla_lite_library(
     deps = [
         "//third_party:absl",
         "//xla_lite/ir",
-        "//xla_lite/passes:stages",
+        "//xla_lite/pass:stages",
     ],
     alwayslink = True,
 )

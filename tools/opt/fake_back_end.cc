@@ -6,7 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "xla_lite/ir/status_macros.h"
-#include "xla_lite/passes/stages.h"
+#include "xla_lite/pass/stages.h"
 
 namespace xla_lite {
 

@@ -13,6 +13,7 @@
 #include "tools/opt/dot.h"
 #include "tools/opt/options.h"
 #include "verifier/verifier.h"
+#include "xla_lite/ir/dynamic_calls.h"
 #include "xla_lite/ir/printer.h"
 #include "xla_lite/ir/status_macros.h"
 #include "xla_lite/proto/module_proto.h"
@@ -40,6 +41,9 @@ absl::StatusOr<std::optional<std::string>> Transform(
 absl::StatusOr<std::string> Render(const HloModule& module,
                                    const OptOptions& options) {
   if (!options.printers.empty()) {
+    if (HasSymbolicSizes(module))
+      return absl::FailedPreconditionError(
+          "the analyses need static sizes, and the module has symbolic ones");
     std::string text;
     for (const AnalysisPrinter* printer : options.printers) {
       XL_ASSIGN_OR_RETURN(const std::string printed, printer->print(module));

@@ -7,8 +7,9 @@
 #include "absl/strings/str_join.h"
 #include "service/module_file.h"
 #include "xla_lite/ir/status_macros.h"
-#include "xla_lite/passes/pass_flags.h"
+#include "xla_lite/pass/pass_flags.h"
 #include "xla_lite/passes/simplifier/simplifier.h"
+#include "xla_lite/support/files.h"
 #include "xla_lite/support/flags.h"
 
 namespace xla_lite {
@@ -124,7 +125,8 @@ absl::Status CheckCombination(const OptOptions& options) {
   }
   if (options.split_input_file &&
       (options.output_format == "pb" ||
-       FormatOfPath(options.input) != ModuleFormat::kText)) {
+       (FormatOfPath(options.input) != ModuleFormat::kText &&
+        !HasExtension(options.input, ".mlir")))) {
     return absl::InvalidArgumentError(
         "--split-input-file does not go with protos, which hold one module");
   }

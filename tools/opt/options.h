@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "xla_lite/passes/pipeline.h"
-#include "xla_lite/passes/registry.h"
-#include "xla_lite/passes/stages.h"
+#include "xla_lite/pass/pipeline.h"
+#include "xla_lite/pass/registry.h"
+#include "xla_lite/pass/stages.h"
 
 namespace xla_lite {
 

@@ -8,6 +8,7 @@ _FILES = [
     "//:LICENSE",
     "//:testdata/examples/transformer.hlo",
     "//docs:pages",
+    "//third_party:openblas_library",
 ]
 
 # As `tools`, the programs would be built a second time.

@@ -34,7 +34,7 @@ add_license() {
   name="$(field name "$1")"
   licenses="$(field extracted_package_dir "$1")/info/licenses"
   # GCC's libraries install theirs.
-  [[ "$name" == libgcc || "$name" == libstdcxx ]] && licenses="$prefix/share/licenses/libstdc++"
+  [[ "$name" == libgcc || "$name" == libstdcxx || "$name" == libgfortran* ]] && licenses="$prefix/share/licenses/libstdc++"
   if [[ ! -d "$licenses" ]]; then
     echo "error: the licence of $name is no longer in conda's cache, at $licenses." \
       "Delete $prefix, and ./bazelw installs it again." >&2
@@ -48,6 +48,8 @@ for file in "$@"; do
   case "$file" in
     *.md | *.svg) install -m 644 "$file" "$root/docs" ;;
     *.hlo) install -m 644 "$file" "$root/examples" ;;
+    # The programs load it when they need it.
+    *libopenblas*) { echo "$(dirname "$(readlink -f "$file")")/${file##*/}"; ldd "$(readlink -f "$file")" | awk '$2 == "=>" { print $3 }'; } >>"$scratch/loaded" ;;
     *LICENSE) install -m 644 "$file" "$root" ;;
     *)
       "$STRIP" -o "$root/bin/${file##*/}" "$file"

@@ -9,13 +9,13 @@
 
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
-#include "service/prepare.h"
+#include "xla_lite/backend/prepare.h"
 #include "xla_lite/interpreter/compare.h"
 #include "xla_lite/interpreter/interpreter.h"
 #include "xla_lite/ir/clone.h"
 #include "xla_lite/ir/printer.h"
 #include "xla_lite/ir/status_macros.h"
-#include "xla_lite/passes/stages.h"
+#include "xla_lite/pass/stages.h"
 #include "xla_lite/semantics/supported.h"
 
 namespace xla_lite::reduce {

@@ -12,7 +12,7 @@
 #include "xla_lite/ir/carried_attributes.h"
 #include "xla_lite/ir/clone.h"
 #include "xla_lite/ir/status_macros.h"
-#include "xla_lite/passes/rewriting.h"
+#include "xla_lite/rewriting/edits.h"
 
 namespace xla_lite::reduce {
 

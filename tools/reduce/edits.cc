@@ -15,9 +15,9 @@
 #include "xla_lite/interpreter/interpreter.h"
 #include "xla_lite/ir/builder.h"
 #include "xla_lite/ir/carried_attributes.h"
-#include "xla_lite/passes/dead_loop_state.h"
-#include "xla_lite/passes/inlining.h"
-#include "xla_lite/passes/rewriting.h"
+#include "xla_lite/rewriting/dead_loop_state.h"
+#include "xla_lite/rewriting/edits.h"
+#include "xla_lite/rewriting/inlining.h"
 
 namespace xla_lite::reduce {
 

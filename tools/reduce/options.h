@@ -7,7 +7,7 @@
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
 #include "tools/common/run_flags.h"
-#include "xla_lite/passes/pipeline.h"
+#include "xla_lite/pass/pipeline.h"
 
 namespace xla_lite::reduce {
 

@@ -9,7 +9,7 @@
 #include "absl/status/statusor.h"
 #include "xla_lite/ir/builder.h"
 #include "xla_lite/ir/diagnostics.h"
-#include "xla_lite/passes/registry.h"
+#include "xla_lite/pass/registry.h"
 
 namespace xla_lite::reduce {
 namespace {

@@ -8,9 +8,9 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "service/prepare.h"
 #include "service/service.h"
 #include "tools/common/command_line.h"
+#include "xla_lite/backend/prepare.h"
 #include "xla_lite/interpreter/compare.h"
 #include "xla_lite/ir/clone.h"
 #include "xla_lite/ir/status_macros.h"

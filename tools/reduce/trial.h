@@ -11,7 +11,7 @@
 #include "tools/reduce/case.h"
 #include "tools/reduce/isolation.h"
 #include "tools/reduce/options.h"
-#include "xla_lite/passes/pipeline.h"
+#include "xla_lite/pass/pipeline.h"
 
 namespace xla_lite::reduce {
 

@@ -24,6 +24,7 @@ xla_lite_library(
         "//xla_lite/interpreter:random_inputs",
         "//xla_lite/ir",
         "//xla_lite/npy:array_files",
+        "//xla_lite/runtime:executable",
         "//xla_lite/support:files",
         "//xla_lite/support:flags",
         "//xla_lite/support:memory_capacity",

@@ -62,10 +62,28 @@ std::string FormatProfile(const Profile& profile) {
         BillionsPerSecond(kernel->bytes, *kernel), kernel->name,
         kernel->operation);
     absl::StrAppend(&text, kernel->lines.empty() ? "" : "; lines ",
-                    LineRanges(kernel->lines, 4), "\n");
+                    LineRanges(kernel->lines, 4),
+                    kernel->source.empty() ? "" : "; ", kernel->source, "\n");
   }
   absl::StrAppendFormat(&text, "%9.3f ms in all, timing included\n",
                         profile.seconds * 1e3);
+  return text;
+}
+
+std::string FormatPrediction(const std::map<int, Parallelism>& by_cores) {
+  const double alone = by_cores.at(1).work_seconds;
+  std::string text = absl::StrFormat(
+      "%9.3f ms of work on one core\nA prediction, which leaves out the "
+      "bandwidth of memory:\n",
+      alone * 1e3);
+  for (const auto& [cores, run] : by_cores) {
+    if (cores == 1) continue;
+    absl::StrAppendFormat(
+        &text,
+        "  on %d cores: speed-up %.1f, work %.3f ms, critical path %.3f ms\n",
+        cores, alone / run.predicted_seconds, run.work_seconds * 1e3,
+        run.critical_path_seconds * 1e3);
+  }
   return text;
 }
 
@@ -74,9 +92,10 @@ std::string ProfileToTrace(const Profile& profile) {
   fields.reserve(profile.kernels.size());
   for (const Profile::Kernel& kernel : profile.kernels) {
     fields.push_back(absl::StrFormat(
-        R"("name":%s,"args":{"instruction":%s,"lines":"%s","flops":%.0f,"bytes":%.0f})",
+        R"("name":%s,"args":{"instruction":%s,"lines":"%s","source":%s,"flops":%.0f,"bytes":%.0f})",
         Quoted(kernel.operation), Quoted(kernel.name),
-        LineRanges(kernel.lines, 32), kernel.flops, kernel.bytes));
+        LineRanges(kernel.lines, 32), Quoted(kernel.source), kernel.flops,
+        kernel.bytes));
   }
   std::string json = R"({"displayTimeUnit":"ns","traceEvents":[)";
   for (const Profile::Call& call : profile.calls) {

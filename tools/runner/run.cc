@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cstdint>
 #include <iterator>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -72,6 +73,7 @@ struct Program {
   std::shared_ptr<const Executable> executable;
   Measurements measurements;
   std::optional<Profile> profile;
+  std::map<int, Parallelism> by_cores;
 };
 
 absl::StatusOr<Program> Compile(const Service& service,
@@ -124,7 +126,8 @@ absl::Status CheckMemory(const Executable& executable,
 }
 
 absl::StatusOr<Arrays> Run(Program& program, const Arrays& inputs,
-                           int64_t iterations, bool profile = false) {
+                           int64_t iterations, bool profile = false,
+                           bool predict = false) {
   std::vector<const void*> input_buffers;
   for (const Literal& input : inputs) input_buffers.push_back(input.data());
   Arrays results;
@@ -146,6 +149,19 @@ absl::StatusOr<Arrays> Run(Program& program, const Arrays& inputs,
     // One more run, with caches as warm as the others left them.
     XL_ASSIGN_OR_RETURN(program.profile, program.executable->RunProfiled(
                                              input_buffers, result_buffers));
+  }
+  for (const int cores :
+       predict ? std::vector{1, 16, 64} : std::vector<int>()) {
+    // A disturbance only ever lengthens a task, and a long task decides its
+    // loop's time.
+    constexpr int kTries = 3;
+    for (int i = 0; i < kTries; ++i) {
+      XL_ASSIGN_OR_RETURN(
+          const Parallelism run,
+          program.executable->RunAsIfOn(cores, input_buffers, result_buffers));
+      Parallelism& best = program.by_cores[cores];
+      if (i == 0 || run.predicted_seconds < best.predicted_seconds) best = run;
+    }
   }
   return results;
 }
@@ -225,6 +241,8 @@ absl::Status RunModule(const Service& service, const std::string& path,
   if (options.random_elided_constants) {
     XL_RETURN_IF_ERROR(FillElidedConstants(*module, options.seed));
   }
+  XL_ASSIGN_OR_RETURN(std::optional<Arrays> read,
+                      SpecializeToInputs(*module, options.inputs));
   if (!options.save.empty()) {
     XL_ASSIGN_OR_RETURN(const std::string saved,
                         service.Save(std::move(module), options.compile));
@@ -246,14 +264,17 @@ absl::Status RunModule(const Service& service, const std::string& path,
   XL_RETURN_IF_ERROR(CheckMemory(*program.executable, options));
   XL_ASSIGN_OR_RETURN(
       const Arrays inputs,
-      ReadOrDrawInputs(options.inputs, parameter_slots, options.seed));
-  XL_ASSIGN_OR_RETURN(
-      const Arrays results,
-      Run(program, inputs, options.iterations, options.compile.profile));
+      read ? *std::move(read)
+           : ReadOrDrawInputs(options.inputs, parameter_slots, options.seed));
+  XL_ASSIGN_OR_RETURN(const Arrays results,
+                      Run(program, inputs, options.iterations,
+                          options.compile.profile, options.print_profile));
   XL_RETURN_IF_ERROR(Show(inputs, results, program.measurements, options));
 
   if (options.print_profile) {
-    XL_RETURN_IF_ERROR(Print(FormatProfile(*program.profile), options));
+    XL_RETURN_IF_ERROR(Print(
+        FormatProfile(*program.profile) + FormatPrediction(program.by_cores),
+        options));
   }
   if (!options.trace.empty()) {
     XL_RETURN_IF_ERROR(

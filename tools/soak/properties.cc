@@ -23,8 +23,8 @@
 #include "xla_lite/ir/clone.h"
 #include "xla_lite/ir/printer.h"
 #include "xla_lite/ir/status_macros.h"
-#include "xla_lite/passes/pipeline.h"
-#include "xla_lite/passes/registry.h"
+#include "xla_lite/pass/pipeline.h"
+#include "xla_lite/pass/registry.h"
 #include "xla_lite/passes/simplifier/simplifier.h"
 #include "xla_lite/proto/module_proto.h"
 #include "xla_lite/testing/generator/choices.h"
@@ -139,13 +139,15 @@ class PassChecker {
 };
 
 absl::Status PipelinesKeepValues(const RandomCase& test, uint64_t seed) {
+  const int bits = CpuSettings(seed).options.vector_bits;
   PassChecker checker(test);
   XL_RETURN_IF_ERROR(
       In("for cpu",
          cpu::OptimizeForCpu(*CloneModule(*test.module), checker.Options(),
-                             {.has_fma = true}, CpuSettings(seed).threads)));
+                             {CpuFeatures::WithVectorsOf(bits), bits})));
   return In("for gpu",
-            gpu::OptimizeForGpu(*CloneModule(*test.module), checker.Options()));
+            gpu::OptimizeForGpu(*CloneModule(*test.module), checker.Options(),
+                                *gpu::GpuTargetFor("")));
 }
 
 // Users may run passes in any order, on modules that nothing has normalized.

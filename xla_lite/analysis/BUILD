@@ -125,63 +125,46 @@ xla_lite_library(
     ],
 )
 
-xla_lite_library(
-    name = "printers",
-    srcs = ["printers.cc"],
-    deps = [
-        ":alias",
-        ":call_graph",
-        ":cost",
-        ":dataflow",
-        ":in_place",
-        ":liveness",
-        ":reachability",
-        "//third_party:absl",
-        "//xla_lite/passes:registry",
-    ],
-    alwayslink = True,
-)
-
 hlo_golden_test(
     name = "call_graph_test",
     srcs = ["//testdata/call_graph"],
-    deps = [":printers"],
+    deps = ["//xla_lite/pass:printers"],
 )
 
 hlo_golden_test(
     name = "reachability_test",
     srcs = ["//testdata/reachability"],
-    deps = [":printers"],
+    deps = ["//xla_lite/pass:printers"],
 )
 
 hlo_golden_test(
     name = "dataflow_test",
     srcs = ["//testdata/dataflow"],
-    deps = [":printers"],
+    deps = ["//xla_lite/pass:printers"],
 )
 
 hlo_golden_test(
     name = "alias_test",
     srcs = ["//testdata/alias"],
-    deps = [":printers"],
+    deps = ["//xla_lite/pass:printers"],
 )
 
 hlo_golden_test(
     name = "liveness_test",
     srcs = ["//testdata/liveness"],
-    deps = [":printers"],
+    deps = ["//xla_lite/pass:printers"],
 )
 
 hlo_golden_test(
     name = "cost_test",
     srcs = ["//testdata/cost"],
-    deps = [":printers"],
+    deps = ["//xla_lite/pass:printers"],
 )
 
 hlo_golden_test(
     name = "in_place_test",
     srcs = ["//testdata/in_place"],
-    deps = [":printers"],
+    deps = ["//xla_lite/pass:printers"],
 )
 
 xla_lite_library(

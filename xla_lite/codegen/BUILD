@@ -84,3 +84,13 @@ xla_lite_library(
     visibility = ["//:internal"],
     deps = ["//third_party:llvm"],
 )
+
+xla_lite_library(
+    name = "index_emitter",
+    hdrs = ["index_emitter.h"],
+    visibility = ["//:internal"],
+    deps = [
+        ":math",
+        "//xla_lite/analysis/indexing:index_expr",
+    ],
+)

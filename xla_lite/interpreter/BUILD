@@ -34,10 +34,13 @@ xla_lite_library(
     deps = [
         "//third_party:absl",
         "//xla_lite/ir",
+        "//xla_lite/linalg:signature",
+        "//xla_lite/linalg:targets",
         "//xla_lite/runtime:custom_call",
         "//xla_lite/runtime:host",
         "//xla_lite/runtime:rng_sequence",
         "//xla_lite/runtime:signature",
+        "//xla_lite/semantics:call_layouts",
         "//xla_lite/semantics:conventions",
         "//xla_lite/semantics:definition",
         "//xla_lite/semantics:dot_algorithm",
@@ -96,24 +99,6 @@ xla_lite_library(
     ],
 )
 
-xla_lite_library(
-    name = "semantics_cases",
-    testonly = True,
-    srcs = ["semantics_cases.cc"],
-    hdrs = ["semantics_cases.h"],
-    data = ["//testdata/semantics"],
-    deps = [
-        ":compare",
-        "//parser",
-        "//third_party:absl",
-        "//verifier",
-        "//xla_lite/ir",
-        "//xla_lite/ir:builder",
-        "//xla_lite/runtime:executable",
-        "//xla_lite/support:files",
-    ],
-)
-
 xla_lite_test(
     name = "interpreter_test",
     deps = [
@@ -121,10 +106,23 @@ xla_lite_test(
         ":executable",
         ":interpreter",
         ":random_inputs",
-        ":semantics_cases",
         "//parser",
+        "//testing:semantics_cases",
         "//xla_lite/ir",
         "//xla_lite/ir:builder",
         "//xla_lite/semantics:supported",
     ],
+)
+
+xla_lite_library(
+    name = "backend",
+    srcs = ["backend.cc"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":executable",
+        "//third_party:absl",
+        "//xla_lite/backend",
+        "//xla_lite/ir:literal",
+    ],
+    alwayslink = True,
 )

@@ -21,6 +21,7 @@
 #include "xla_lite/ir/diagnostics.h"
 #include "xla_lite/ir/dimensions.h"
 #include "xla_lite/ir/status_macros.h"
+#include "xla_lite/semantics/call_layouts.h"
 #include "xla_lite/semantics/conventions.h"
 #include "xla_lite/semantics/dot_algorithm.h"
 #include "xla_lite/semantics/dot_general.h"
@@ -157,6 +158,7 @@ struct Evaluator::Plan {
 Evaluator::Evaluator(const InterpreterOptions& options)
     : steps_left_(options.step_budget),
       custom_calls_(options.custom_calls),
+      context_(options.context),
       rng_counter_(options.rng_counter) {}
 
 Evaluator::~Evaluator() = default;
@@ -316,7 +318,9 @@ absl::StatusOr<Literal> Evaluator::Dispatch(const HloInstruction& op,
       if (IsPlacementAnnotation(op)) return std::move(in[0]);
       if (IsLibraryCall(op))
         return RunDefinition(op, BuildLibraryCall, std::move(in));
-      return CallUserTarget(op, in, *custom_calls_);
+      if (AsksForOtherLayouts(op))
+        return RunDefinition(op, BuildRowMajorCall, std::move(in));
+      return CallUserTarget(op, in, custom_calls_, context_);
 
     // These do nothing on one device.
     case kAddDependency:

@@ -51,6 +51,7 @@ class Evaluator {
   const DefaultFloatMode float_mode_;
   std::optional<int64_t> steps_left_;
   const CustomCallTargets* custom_calls_;
+  RunContext context_;
   uint64_t rng_counter_;
   int depth_ = 0;
   std::map<const HloComputation*, std::unique_ptr<Plan>> plans_;

@@ -39,7 +39,8 @@ class InterpreterExecutable final : public Executable {
 
  private:
   absl::Status Execute(absl::Span<const void* const> arguments,
-                       absl::Span<void* const> results) const override {
+                       absl::Span<void* const> results,
+                       const RunContext& context) const override {
     std::vector<Literal> values;
     auto argument = arguments.begin();
     for (const Shape& shape : parameter_shapes()) {
@@ -52,7 +53,8 @@ class InterpreterExecutable final : public Executable {
       }
       values.push_back(Literal::FromLeaves(shape, leaves));
     }
-    InterpreterOptions options = {.custom_calls = &custom_calls_};
+    InterpreterOptions options = {.custom_calls = &custom_calls_,
+                                  .context = context};
     if (RngCounterParameter(*module_) != nullptr)
       options.rng_counter = values.back().GetBits(0);
     XL_ASSIGN_OR_RETURN(const Literal value, Guarded([&] {

@@ -33,6 +33,8 @@ struct InterpreterOptions {
   // Where the counter behind `rng` starts. The default is that of an
   // executable's first run with the seed 0.
   uint64_t rng_counter = kInitialRngCounter;
+  // For the custom calls.
+  RunContext context;
 };
 
 // These three fail before they run anything if the values do not have the count

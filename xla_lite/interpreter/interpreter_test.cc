@@ -9,11 +9,11 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "parser/parser.h"
+#include "testing/semantics_cases.h"
 #include "xla_lite/interpreter/compare.h"
 #include "xla_lite/interpreter/elementwise.h"
 #include "xla_lite/interpreter/executable.h"
 #include "xla_lite/interpreter/random_inputs.h"
-#include "xla_lite/interpreter/semantics_cases.h"
 #include "xla_lite/ir/builder.h"
 #include "xla_lite/semantics/supported.h"
 

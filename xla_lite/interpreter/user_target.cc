@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "xla_lite/ir/status_macros.h"
+#include "xla_lite/linalg/signature.h"
+#include "xla_lite/linalg/targets.h"
 #include "xla_lite/runtime/host.h"
 #include "xla_lite/runtime/signature.h"
 
@@ -14,7 +16,8 @@ namespace xla_lite {
 
 absl::StatusOr<Literal> CallUserTarget(const HloInstruction& call,
                                        const std::vector<Literal>& operands,
-                                       const CustomCallTargets& targets) {
+                                       const CustomCallTargets* targets,
+                                       const RunContext& context) {
   std::vector<const void*> inputs;
   for (const Literal& leaf : Literal::Tuple(operands).Leaves()) {
     if (leaf.shape().IsArray()) inputs.push_back(leaf.data());
@@ -33,9 +36,12 @@ absl::StatusOr<Literal> CallUserTarget(const HloInstruction& call,
                 static_cast<std::byte*>(outputs[result]));
   }
   const std::string& name = call.Get(attr::kCustomCallTarget);
-  XL_RETURN_IF_ERROR(CallTarget(name, targets.at(name),
-                                {signature.operands, inputs, signature.results,
-                                 outputs, call.Get(attr::kBackendConfig)}));
+  XL_RETURN_IF_ERROR(CallTarget(
+      name,
+      name.starts_with(linalg::kTargetPrefix) ? linalg::FindTarget(name)
+                                              : targets->at(name),
+      {signature.operands, inputs, signature.results, outputs,
+       call.Get(attr::kBackendConfig), &context}));
   return Literal::FromLeaves(call.shape(), leaves);
 }
 

@@ -13,7 +13,8 @@ namespace xla_lite {
 // Runs a custom call whose target is one of `targets`.
 absl::StatusOr<Literal> CallUserTarget(const HloInstruction& call,
                                        const std::vector<Literal>& operands,
-                                       const CustomCallTargets& targets);
+                                       const CustomCallTargets* targets,
+                                       const RunContext& context);
 
 }  // namespace xla_lite
 

@@ -139,3 +139,9 @@ xla_lite_library(
         "//third_party:absl",
     ],
 )
+
+xla_lite_library(
+    name = "dynamic_calls",
+    hdrs = ["dynamic_calls.h"],
+    deps = [":ir"],
+)

@@ -101,6 +101,11 @@ constinit const AttributeKey<Shape> kOutfeedShape =
     DefineAttribute<Shape>("outfeed_shape");
 constinit const AttributeKey<Domain> kDomain =
     DefineAttribute<Domain>("domain");
+constinit const AttributeKey<int64_t> kRows = DefineAttribute<int64_t>("rows");
+constinit const AttributeKey<int64_t> kBlockRows =
+    DefineAttribute<int64_t>("block_rows");
+constinit const AttributeKey<int64_t> kTripCount =
+    DefineAttribute<int64_t>("trip_count");
 constinit const AttributeKey<std::vector<Shape>> kOperandLayoutConstraints =
     DefineAttribute<std::vector<Shape>>("operand_layout_constraints");
 constinit const AttributeKey<CustomCallSchedule> kCustomCallSchedule =

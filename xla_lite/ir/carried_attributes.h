@@ -333,6 +333,16 @@ extern const AttributeKey<Statistics> kStatistics;
 // no pass drops it, and the instruction does not run.
 extern const AttributeKey<FrontendAttributes> kUnknownFields;
 
+// What our own passes tell our back ends. XLA does not read these.
+//
+// A kCustom fusion of whole kernels: every array between them is cut into
+// `rows` equal parts, and a thread of the CPU takes `block_rows` of them at a
+// time.
+extern const AttributeKey<int64_t> kRows;
+extern const AttributeKey<int64_t> kBlockRows;
+// while: how often its body runs.
+extern const AttributeKey<int64_t> kTripCount;
+
 // compare: `order`, which only text and protos have. See comparison_order.h.
 extern const AttributeKey<ComparisonOrder> kComparisonOrder;
 

@@ -6,7 +6,9 @@
 #include <string_view>
 
 #include "absl/status/status.h"
+#include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
+#include "xla_lite/ir/carried_attributes.h"
 
 namespace xla_lite {
 namespace {
@@ -42,12 +44,13 @@ std::string Describe(const HloInstruction& instruction,
                      std::string_view message) {
   const HloModule& module = *instruction.parent()->parent();
   const SourceFile* file = module.source().get();
+  const std::string note = SourceNote(instruction.Get(attr::kMetadata));
   if (file != nullptr && instruction.location().line > 0)
-    return FormatError(*file, instruction.location(), message);
+    return FormatError(*file, instruction.location(), message) + note;
   return absl::StrCat(file != nullptr ? file->name : module.name(),
                       ": error: ", message, " (instruction `",
                       instruction.name(), "` of computation `",
-                      instruction.parent()->name(), "`)");
+                      instruction.parent()->name(), "`)", note);
 }
 
 }  // namespace
@@ -62,6 +65,36 @@ std::string FormatError(const SourceFile& file, SourceLocation location,
     absl::StrAppend(&out, "\n", Excerpt(line, location.column));
   }
   return out;
+}
+
+std::string SourceOf(const HloInstruction& instruction) {
+  const OpMetadata& metadata = instruction.Get(attr::kMetadata);
+  if (!metadata.source_file.empty())
+    return absl::StrCat(absl::Utf8SafeCHexEscape(metadata.source_file), ":",
+                        metadata.source_line);
+  const StackFrameTables& tables =
+      instruction.parent()->parent()->attributes().Get(attr::kStackFrames);
+  const auto at = [](const auto& table, int64_t id) {
+    return id >= 1 && id <= std::ssize(table) ? &table[id - 1] : nullptr;
+  };
+  const auto* frame = at(tables.frames, metadata.stack_frame_id);
+  const auto* location = frame == nullptr
+                             ? nullptr
+                             : at(tables.locations, frame->file_location_id);
+  const auto* file = location == nullptr
+                         ? nullptr
+                         : at(tables.file_names, location->file_name_id);
+  return file == nullptr ? ""
+                         : absl::StrCat(absl::Utf8SafeCHexEscape(*file), ":",
+                                        location->line);
+}
+
+std::string SourceNote(const OpMetadata& metadata) {
+  if (metadata.source_file.empty()) return "";
+  return absl::StrCat(
+      "\nnote: from ", absl::Utf8SafeCHexEscape(metadata.source_file), ":",
+      metadata.source_line, metadata.op_name.empty() ? "" : ", in ",
+      absl::Utf8SafeCHexEscape(metadata.op_name));
 }
 
 absl::Status ErrorAt(const HloInstruction& instruction,

@@ -74,6 +74,8 @@ class HloModule {
   // Null if there is none.
   HloComputation* FindComputation(std::string_view name) const;
   int64_t InstructionCount() const;
+  // Instructions that are made from now on have larger ids.
+  int64_t last_instruction_id() const { return next_instruction_id_ - 1; }
 
  private:
   friend class HloComputation;

@@ -106,7 +106,10 @@ constexpr AttributeSpec kDynamicSliceSpecs[] = {
 constexpr AttributeSpec kFftSpecs[] = {{attr::kFftType, kRequired},
                                        {attr::kFftLength, kRequired}};
 constexpr AttributeSpec kFusionSpecs[] = {{attr::kFusionKind, kRequired},
-                                          {attr::kOutputToOperandAliasing}};
+                                          {attr::kOutputToOperandAliasing},
+                                          {attr::kRows},
+                                          {attr::kBlockRows}};
+constexpr AttributeSpec kWhileSpecs[] = {{attr::kTripCount, kOptional}};
 constexpr AttributeSpec kGatherSpecs[] = {
     {attr::kOffsetDims, kRequired},    {attr::kCollapsedSliceDims, kRequired},
     {attr::kStartIndexMap, kRequired}, {attr::kOperandBatchingDims},
@@ -341,7 +344,7 @@ constexpr OpcodeInfo kOpcodes[] = {
     {"transpose", {1, 1}, 0, kDimensionsSpecs},
     {"triangular-solve", {2, 2}, 0, kTriangularSolveSpecs},
     {"tuple", {0, kMany}},
-    {"while", {1, 1}, 0, {}, Callees::kBodyAndCondition},
+    {"while", {1, 1}, 0, kWhileSpecs, Callees::kBodyAndCondition},
     {"xor", {2, 2}, kElementwise | kCommutative},
 };
 

@@ -137,6 +137,11 @@ void Shape::set_dynamic_dimension(int64_t i, bool dynamic) {
           : std::make_shared<const IntList>(std::move(dynamic_dimensions));
 }
 
+bool Shape::IsUnbounded() const {
+  return IsTuple() ? std::ranges::any_of(tuple_shapes(), &Shape::IsUnbounded)
+                   : std::ranges::count(dimensions_, kUnbounded) > 0;
+}
+
 bool Shape::IsStatic() const {
   if (IsTuple()) return std::ranges::all_of(tuple_shapes(), &Shape::IsStatic);
   return !dynamic_dimensions_ && !Contains(dimensions_, kUnbounded);

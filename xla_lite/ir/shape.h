@@ -76,6 +76,8 @@ class Shape {
   void set_dynamic_dimension(int64_t i, bool dynamic);
   // Whether no array in this shape has a dynamic dimension.
   bool IsStatic() const;
+  // Whether any has one without a bound.
+  bool IsUnbounded() const;
 
   // Null if there is none.
   const Layout* layout() const { return layout_.get(); }

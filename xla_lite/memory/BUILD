@@ -21,7 +21,7 @@ xla_lite_library(
         "//xla_lite/analysis:call_graph",
         "//xla_lite/analysis:leaf_table",
         "//xla_lite/ir",
-        "//xla_lite/passes:registry",
+        "//xla_lite/pass:registry",
     ],
     alwayslink = True,
 )
@@ -40,9 +40,9 @@ xla_lite_library(
         "//verifier",
         "//xla_lite/analysis:call_graph",
         "//xla_lite/ir",
+        "//xla_lite/pass:registry",
         "//xla_lite/passes:flatten_call_graph",
         "//xla_lite/passes:layout_assignment",
-        "//xla_lite/passes:registry",
     ],
     alwayslink = True,
 )
@@ -84,7 +84,7 @@ xla_lite_library(
         "//xla_lite/analysis:call_graph",
         "//xla_lite/analysis:cost",
         "//xla_lite/ir",
-        "//xla_lite/passes:registry",
+        "//xla_lite/pass:registry",
     ],
     alwayslink = True,
 )
@@ -100,7 +100,7 @@ xla_lite_library(
         "//third_party:absl",
         "//xla_lite/analysis:call_graph",
         "//xla_lite/ir",
-        "//xla_lite/passes:registry",
+        "//xla_lite/pass:registry",
     ],
     alwayslink = True,
 )

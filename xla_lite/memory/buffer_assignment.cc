@@ -17,7 +17,7 @@
 #include "xla_lite/memory/memory_report.h"
 #include "xla_lite/memory/packing.h"
 #include "xla_lite/memory/value_graph.h"
-#include "xla_lite/passes/registry.h"
+#include "xla_lite/pass/registry.h"
 
 namespace xla_lite {
 

@@ -13,9 +13,9 @@
 #include "xla_lite/memory/instruction_order.h"
 #include "xla_lite/memory/use_editor.h"
 #include "xla_lite/memory/value_graph.h"
+#include "xla_lite/pass/registry.h"
 #include "xla_lite/passes/flatten_call_graph.h"
 #include "xla_lite/passes/layout_assignment.h"
-#include "xla_lite/passes/registry.h"
 
 namespace xla_lite {
 

@@ -21,7 +21,7 @@
 #include "xla_lite/memory/copy_insertion.h"
 #include "xla_lite/memory/use_editor.h"
 #include "xla_lite/memory/value_graph.h"
-#include "xla_lite/passes/registry.h"
+#include "xla_lite/pass/registry.h"
 
 namespace xla_lite {
 

@@ -5,7 +5,7 @@
 #include "xla_lite/analysis/call_graph.h"
 #include "xla_lite/memory/instruction_order.h"
 #include "xla_lite/memory/value_graph.h"
-#include "xla_lite/passes/registry.h"
+#include "xla_lite/pass/registry.h"
 
 namespace xla_lite {
 

@@ -194,7 +194,8 @@ absl::StatusOr<std::vector<Literal>> ReadArrays(
     std::string_view verb) {
   int64_t max_bytes = kMaxFileBytes;
   for (const ArraySlot& slot : slots) {
-    max_bytes += std::min(slot.shape.ByteSize(), INT64_MAX - max_bytes);
+    if (slot.shape.IsStatic())
+      max_bytes += std::min(slot.shape.ByteSize(), INT64_MAX - max_bytes);
   }
   std::vector<ArrayFile> files(paths.size());
   std::vector<StoredArray> arrays;

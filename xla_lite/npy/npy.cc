@@ -192,9 +192,17 @@ void ClearSpareBits(Literal& array) {
 bool IsNpy(std::string_view bytes) { return bytes.starts_with(kMagic); }
 
 absl::StatusOr<Literal> DecodeNpy(std::string_view bytes,
-                                  const Shape& expected) {
-  XL_REQUIRE(expected.IsArray(), "a .npy file cannot hold ", expected);
+                                  const Shape& declared) {
+  XL_REQUIRE(declared.IsArray(), "a .npy file cannot hold ", declared);
   XL_ASSIGN_OR_RETURN(const Header header, TakeHeader(bytes));
+  IntList sizes = declared.dimensions();
+  for (size_t i = 0;
+       i < sizes.size() && sizes.size() == header.dimensions.size(); ++i) {
+    if (sizes[i] == Shape::kUnbounded) sizes[i] = header.dimensions[i];
+  }
+  const Shape expected = sizes == declared.dimensions()
+                             ? declared
+                             : Shape(declared.element_type(), sizes);
   XL_RETURN_IF_ERROR(CheckHeader(header, expected));
   const int64_t size = static_cast<int64_t>(bytes.size());
   XL_REQUIRE(size >= expected.ByteSize(), "the data is cut short: expected ",

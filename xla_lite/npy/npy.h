@@ -20,6 +20,7 @@ bool IsNpy(std::string_view bytes);
 
 // Reads any version of the format, in either byte order and in C or Fortran
 // order. If the array does not have the shape `expected`, the error names both.
+// An unbounded size may be any.
 absl::StatusOr<Literal> DecodeNpy(std::string_view bytes,
                                   const Shape& expected);
 

@@ -149,7 +149,8 @@ absl::StatusOr<Literal> NpzReader::Read(size_t i, const Shape& expected) {
   // Reading on to the end, which a member of the right size lets us reach,
   // makes libzip compare the checksum.
   std::string bytes;
-  while (std::ssize(bytes) - kMaxNpyHeaderBytes <= expected.ByteSize()) {
+  while (std::ssize(bytes) - kMaxNpyHeaderBytes <=
+         (expected.IsStatic() ? expected.ByteSize() : kMaxFileBytes)) {
     char block[1 << 16];
     const zip_int64_t count = zip_fread(file.get(), block, sizeof(block));
     XL_REQUIRE(count >= 0, "cannot unpack it: ", zip_file_strerror(file.get()));

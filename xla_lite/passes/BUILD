@@ -3,153 +3,7 @@ load("//xla_lite/testing:golden.bzl", "hlo_golden_test")
 
 package(default_visibility = ["//:internal"])
 
-xla_lite_library(
-    name = "pass",
-    hdrs = ["pass.h"],
-    visibility = ["//visibility:public"],
-    deps = [
-        "//third_party:absl",
-        "//xla_lite/ir",
-    ],
-)
-
-xla_lite_library(
-    name = "registry",
-    srcs = ["registry.cc"],
-    hdrs = ["registry.h"],
-    visibility = ["//visibility:public"],
-    deps = [
-        ":name_registry",
-        ":pass",
-        "//third_party:absl",
-        "//xla_lite/ir",
-    ],
-)
-
-xla_lite_library(
-    name = "pipeline",
-    srcs = ["pipeline.cc"],
-    hdrs = ["pipeline.h"],
-    visibility = ["//visibility:public"],
-    deps = [
-        ":pass",
-        ":registry",
-        "//third_party:absl",
-        "//verifier",
-        "//xla_lite/ir",
-        "//xla_lite/ir:printer",
-        "//xla_lite/support:files",
-        "//xla_lite/support:float_mode",
-    ],
-)
-
-xla_lite_test(
-    name = "pipeline_test",
-    deps = [
-        ":pipeline",
-        ":registry",
-        "//parser",
-        "//xla_lite/support:files",
-    ],
-)
-
-xla_lite_library(
-    name = "stages",
-    srcs = ["stages.cc"],
-    hdrs = ["stages.h"],
-    deps = [
-        ":name_registry",
-        ":pipeline",
-        ":registry",
-        "//third_party:absl",
-        "//xla_lite/ir",
-    ],
-)
-
-xla_lite_library(
-    name = "name_registry",
-    hdrs = ["name_registry.h"],
-    visibility = ["//visibility:private"],
-    deps = [
-        "//third_party:absl",
-        "//xla_lite/support:suggestion",
-    ],
-)
-
-xla_lite_library(
-    name = "pass_flags",
-    hdrs = ["pass_flags.h"],
-    deps = [
-        ":pass",
-        "//xla_lite/support:flags",
-    ],
-)
-
 # Shared by the passes below.
-
-xla_lite_library(
-    name = "dead_loop_state",
-    srcs = ["dead_loop_state.cc"],
-    hdrs = ["dead_loop_state.h"],
-    deps = [
-        ":loop_state",
-        ":rewriting",
-        "//third_party:absl",
-        "//xla_lite/ir",
-    ],
-)
-
-xla_lite_library(
-    name = "inlining",
-    srcs = ["inlining.cc"],
-    hdrs = ["inlining.h"],
-    deps = [
-        ":rewriting",
-        "//third_party:absl",
-        "//xla_lite/ir",
-        "//xla_lite/support:limits",
-    ],
-)
-
-xla_lite_library(
-    name = "loop_state",
-    srcs = ["loop_state.cc"],
-    hdrs = ["loop_state.h"],
-    deps = [
-        ":rewriting",
-        "//xla_lite/ir",
-    ],
-)
-
-xla_lite_library(
-    name = "rewriting",
-    srcs = ["rewriting.cc"],
-    hdrs = ["rewriting.h"],
-    deps = [
-        "//third_party:absl",
-        "//xla_lite/ir",
-    ],
-)
-
-xla_lite_library(
-    name = "bit_patterns",
-    srcs = ["bit_patterns.cc"],
-    hdrs = ["bit_patterns.h"],
-    deps = [
-        "//xla_lite/ir",
-        "//xla_lite/ir:builder",
-    ],
-)
-
-xla_lite_library(
-    name = "products",
-    srcs = ["products.cc"],
-    hdrs = ["products.h"],
-    deps = [
-        "//xla_lite/ir",
-        "//xla_lite/ir:builder",
-    ],
-)
 
 # The passes, and one analysis that they share.
 
@@ -158,11 +12,11 @@ xla_lite_library(
     srcs = ["fma_contraction.cc"],
     hdrs = ["fma_contraction.h"],
     deps = [
-        ":registry",
         "//third_party:absl",
         "//xla_lite/analysis:call_graph",
         "//xla_lite/ir",
         "//xla_lite/ir:builder",
+        "//xla_lite/pass:registry",
     ],
     alwayslink = True,
 )
@@ -179,10 +33,10 @@ xla_lite_library(
     hdrs = ["call_inliner.h"],
     visibility = ["//visibility:public"],
     deps = [
-        ":inlining",
-        ":registry",
         "//third_party:absl",
         "//xla_lite/ir",
+        "//xla_lite/pass:registry",
+        "//xla_lite/rewriting:inlining",
     ],
     alwayslink = True,
 )
@@ -199,11 +53,11 @@ xla_lite_library(
     hdrs = ["conditional_simplifier.h"],
     visibility = ["//visibility:public"],
     deps = [
-        ":inlining",
-        ":registry",
-        ":rewriting",
         "//third_party:absl",
         "//xla_lite/ir",
+        "//xla_lite/pass:registry",
+        "//xla_lite/rewriting:edits",
+        "//xla_lite/rewriting:inlining",
     ],
     alwayslink = True,
 )
@@ -220,11 +74,11 @@ xla_lite_library(
     hdrs = ["constant_folding.h"],
     visibility = ["//visibility:public"],
     deps = [
-        ":registry",
-        ":rewriting",
         "//third_party:absl",
         "//xla_lite/interpreter",
         "//xla_lite/ir",
+        "//xla_lite/pass:registry",
+        "//xla_lite/rewriting:edits",
     ],
     alwayslink = True,
 )
@@ -241,9 +95,9 @@ xla_lite_library(
     hdrs = ["cse.h"],
     visibility = ["//visibility:public"],
     deps = [
-        ":registry",
         "//third_party:absl",
         "//xla_lite/ir",
+        "//xla_lite/pass:registry",
     ],
     alwayslink = True,
 )
@@ -260,11 +114,11 @@ xla_lite_library(
     hdrs = ["dce.h"],
     visibility = ["//visibility:public"],
     deps = [
-        ":dead_loop_state",
-        ":registry",
-        ":rewriting",
         "//third_party:absl",
         "//xla_lite/ir",
+        "//xla_lite/pass:registry",
+        "//xla_lite/rewriting:dead_loop_state",
+        "//xla_lite/rewriting:edits",
     ],
     alwayslink = True,
 )
@@ -281,10 +135,10 @@ xla_lite_library(
     hdrs = ["defuser.h"],
     visibility = ["//visibility:public"],
     deps = [
-        ":inlining",
-        ":registry",
         "//third_party:absl",
         "//xla_lite/ir",
+        "//xla_lite/pass:registry",
+        "//xla_lite/rewriting:inlining",
     ],
     alwayslink = True,
 )
@@ -301,12 +155,12 @@ xla_lite_library(
     hdrs = ["flatten_call_graph.h"],
     visibility = ["//visibility:public"],
     deps = [
-        ":inlining",
-        ":registry",
-        ":rewriting",
         "//third_party:absl",
         "//xla_lite/analysis:call_graph",
         "//xla_lite/ir",
+        "//xla_lite/pass:registry",
+        "//xla_lite/rewriting:edits",
+        "//xla_lite/rewriting:inlining",
     ],
     alwayslink = True,
 )
@@ -323,10 +177,10 @@ xla_lite_library(
     hdrs = ["layout_assignment.h"],
     visibility = ["//visibility:public"],
     deps = [
-        ":registry",
-        ":rewriting",
         "//third_party:absl",
         "//xla_lite/ir",
+        "//xla_lite/pass:registry",
+        "//xla_lite/rewriting:edits",
     ],
     alwayslink = True,
 )
@@ -343,12 +197,13 @@ xla_lite_library(
     hdrs = ["layout_normalization.h"],
     visibility = ["//visibility:public"],
     deps = [
-        ":bit_patterns",
-        ":registry",
-        ":rewriting",
         "//third_party:absl",
         "//xla_lite/ir",
         "//xla_lite/ir:builder",
+        "//xla_lite/pass:registry",
+        "//xla_lite/rewriting:bit_patterns",
+        "//xla_lite/rewriting:edits",
+        "//xla_lite/semantics:call_layouts",
         "//xla_lite/semantics:definition",
         "//xla_lite/semantics/library_calls",
     ],
@@ -367,10 +222,10 @@ xla_lite_library(
     hdrs = ["tuple_simplifier.h"],
     visibility = ["//visibility:public"],
     deps = [
-        ":registry",
-        ":rewriting",
         "//third_party:absl",
         "//xla_lite/ir",
+        "//xla_lite/pass:registry",
+        "//xla_lite/rewriting:edits",
     ],
     alwayslink = True,
 )
@@ -387,11 +242,11 @@ xla_lite_library(
     hdrs = ["while_loop_constant_sinking.h"],
     visibility = ["//visibility:public"],
     deps = [
-        ":loop_state",
-        ":registry",
-        ":rewriting",
         "//third_party:absl",
         "//xla_lite/ir",
+        "//xla_lite/pass:registry",
+        "//xla_lite/rewriting:edits",
+        "//xla_lite/rewriting:loop_state",
     ],
     alwayslink = True,
 )
@@ -408,13 +263,13 @@ xla_lite_library(
     hdrs = ["while_loop_invariant_code_motion.h"],
     visibility = ["//visibility:public"],
     deps = [
-        ":loop_state",
-        ":registry",
-        ":rewriting",
         ":while_loop_constant_sinking",
         ":while_trip_count",
         "//third_party:absl",
         "//xla_lite/ir",
+        "//xla_lite/pass:registry",
+        "//xla_lite/rewriting:edits",
+        "//xla_lite/rewriting:loop_state",
     ],
     alwayslink = True,
 )
@@ -431,15 +286,15 @@ xla_lite_library(
     hdrs = ["while_loop_simplifier.h"],
     visibility = ["//visibility:public"],
     deps = [
-        ":dead_loop_state",
-        ":inlining",
-        ":loop_state",
-        ":registry",
-        ":rewriting",
         ":while_loop_constant_sinking",
         ":while_trip_count",
         "//third_party:absl",
         "//xla_lite/ir",
+        "//xla_lite/pass:registry",
+        "//xla_lite/rewriting:dead_loop_state",
+        "//xla_lite/rewriting:edits",
+        "//xla_lite/rewriting:inlining",
+        "//xla_lite/rewriting:loop_state",
     ],
     alwayslink = True,
 )
@@ -456,9 +311,9 @@ xla_lite_library(
     hdrs = ["while_trip_count.h"],
     visibility = ["//visibility:public"],
     deps = [
-        ":registry",
         "//third_party:absl",
         "//xla_lite/ir",
+        "//xla_lite/pass:registry",
     ],
     alwayslink = True,
 )
@@ -484,13 +339,13 @@ xla_lite_library(
     srcs = ["double_buffering.cc"],
     hdrs = ["double_buffering.h"],
     deps = [
-        ":registry",
-        ":rewriting",
         ":while_trip_count",
         "//third_party:absl",
         "//xla_lite/analysis:call_graph",
         "//xla_lite/analysis/indexing:operation_kind",
         "//xla_lite/ir",
+        "//xla_lite/pass:registry",
+        "//xla_lite/rewriting:edits",
     ],
     alwayslink = True,
 )
@@ -506,12 +361,12 @@ xla_lite_library(
     srcs = ["loop_unroller.cc"],
     hdrs = ["loop_unroller.h"],
     deps = [
-        ":registry",
         ":while_trip_count",
         "//third_party:absl",
         "//xla_lite/analysis:call_graph",
         "//xla_lite/analysis/indexing:operation_kind",
         "//xla_lite/ir",
+        "//xla_lite/pass:registry",
     ],
     alwayslink = True,
 )
@@ -527,10 +382,10 @@ xla_lite_library(
     srcs = ["reshape_to_bitcast.cc"],
     hdrs = ["reshape_to_bitcast.h"],
     deps = [
-        ":registry",
         "//third_party:absl",
         "//xla_lite/analysis:call_graph",
         "//xla_lite/ir",
+        "//xla_lite/pass:registry",
     ],
     alwayslink = True,
 )
@@ -551,12 +406,15 @@ xla_lite_library(
         ":dce",
         ":defuser",
         ":double_buffering",
+        ":effect_orderer",
         ":flatten_call_graph",
         ":fma_contraction",
         ":layout_assignment",
         ":layout_normalization",
         ":loop_unroller",
         ":reshape_to_bitcast",
+        ":shape_specializer",
+        ":trip_count_annotator",
         ":tuple_simplifier",
         ":while_loop_constant_sinking",
         ":while_loop_invariant_code_motion",
@@ -571,8 +429,86 @@ xla_lite_library(
     hdrs = ["standard_pipeline.h"],
     deps = [
         ":all_passes",
-        ":pipeline",
+        "//xla_lite/pass:pipeline",
         "//xla_lite/passes/expanders",
         "//xla_lite/passes/simplifier",
     ],
+)
+
+# What a pass is written against, under the names that other projects use.
+alias(
+    name = "pass",
+    actual = "//xla_lite/pass:pass",
+    visibility = ["//visibility:public"],
+)
+
+alias(
+    name = "registry",
+    actual = "//xla_lite/pass:registry",
+    visibility = ["//visibility:public"],
+)
+
+alias(
+    name = "pipeline",
+    actual = "//xla_lite/pass:pipeline",
+    visibility = ["//visibility:public"],
+)
+
+xla_lite_library(
+    name = "trip_count_annotator",
+    srcs = ["trip_count_annotator.cc"],
+    hdrs = ["trip_count_annotator.h"],
+    deps = [
+        ":while_trip_count",
+        "//third_party:absl",
+        "//xla_lite/analysis:call_graph",
+        "//xla_lite/ir",
+        "//xla_lite/pass:registry",
+    ],
+    alwayslink = True,
+)
+
+hlo_golden_test(
+    name = "trip_count_annotator_test",
+    srcs = ["//testdata/trip_count_annotator"],
+    deps = [":trip_count_annotator"],
+)
+
+hlo_golden_test(
+    name = "effect_orderer_test",
+    srcs = ["//testdata/effect_orderer"],
+    deps = [":effect_orderer"],
+)
+
+xla_lite_library(
+    name = "effect_orderer",
+    srcs = ["effect_orderer.cc"],
+    hdrs = ["effect_orderer.h"],
+    deps = [
+        "//third_party:absl",
+        "//xla_lite/ir",
+        "//xla_lite/pass:registry",
+    ],
+    alwayslink = True,
+)
+
+xla_lite_library(
+    name = "shape_specializer",
+    srcs = ["shape_specializer.cc"],
+    hdrs = ["shape_specializer.h"],
+    visibility = ["//visibility:public"],
+    deps = [
+        "//third_party:absl",
+        "//xla_lite/interpreter",
+        "//xla_lite/ir",
+        "//xla_lite/ir:builder",
+        "//xla_lite/ir:literal",
+        "//xla_lite/ir/shape_inference",
+        "//xla_lite/ir/shape_inference:require",
+        "//xla_lite/pass:registry",
+        "//xla_lite/semantics:dynamic_operations",
+        "//xla_lite/semantics:idioms",
+        "//xla_lite/support:limits",
+    ],
+    alwayslink = True,
 )

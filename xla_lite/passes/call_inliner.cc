@@ -1,7 +1,7 @@
 #include "xla_lite/passes/call_inliner.h"
 
-#include "xla_lite/passes/inlining.h"
-#include "xla_lite/passes/registry.h"
+#include "xla_lite/pass/registry.h"
+#include "xla_lite/rewriting/inlining.h"
 
 namespace xla_lite {
 

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "xla_lite/ir/literal.h"
-#include "xla_lite/passes/inlining.h"
-#include "xla_lite/passes/registry.h"
-#include "xla_lite/passes/rewriting.h"
+#include "xla_lite/pass/registry.h"
+#include "xla_lite/rewriting/edits.h"
+#include "xla_lite/rewriting/inlining.h"
 
 namespace xla_lite {
 

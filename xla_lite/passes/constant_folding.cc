@@ -8,8 +8,8 @@
 
 #include "xla_lite/interpreter/interpreter.h"
 #include "xla_lite/ir/literal.h"
-#include "xla_lite/passes/registry.h"
-#include "xla_lite/passes/rewriting.h"
+#include "xla_lite/pass/registry.h"
+#include "xla_lite/rewriting/edits.h"
 
 namespace xla_lite {
 

@@ -8,7 +8,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/hash/hash.h"
-#include "xla_lite/passes/registry.h"
+#include "xla_lite/pass/registry.h"
 
 namespace xla_lite {
 

@@ -1,8 +1,8 @@
 #include "xla_lite/passes/dce.h"
 
-#include "xla_lite/passes/dead_loop_state.h"
-#include "xla_lite/passes/registry.h"
-#include "xla_lite/passes/rewriting.h"
+#include "xla_lite/pass/registry.h"
+#include "xla_lite/rewriting/dead_loop_state.h"
+#include "xla_lite/rewriting/edits.h"
 
 namespace xla_lite {
 

@@ -9,9 +9,9 @@
 #include "xla_lite/analysis/call_graph.h"
 #include "xla_lite/analysis/indexing/operation_kind.h"
 #include "xla_lite/ir/clone.h"
-#include "xla_lite/passes/registry.h"
-#include "xla_lite/passes/rewriting.h"
+#include "xla_lite/pass/registry.h"
 #include "xla_lite/passes/while_trip_count.h"
+#include "xla_lite/rewriting/edits.h"
 
 namespace xla_lite {
 namespace {

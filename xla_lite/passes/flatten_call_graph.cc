@@ -6,9 +6,9 @@
 #include "absl/container/flat_hash_set.h"
 #include "xla_lite/analysis/call_graph.h"
 #include "xla_lite/ir/status_macros.h"
-#include "xla_lite/passes/inlining.h"
-#include "xla_lite/passes/registry.h"
-#include "xla_lite/passes/rewriting.h"
+#include "xla_lite/pass/registry.h"
+#include "xla_lite/rewriting/edits.h"
+#include "xla_lite/rewriting/inlining.h"
 
 namespace xla_lite {
 

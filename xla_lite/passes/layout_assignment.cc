@@ -8,8 +8,8 @@
 #include "absl/container/flat_hash_map.h"
 #include "xla_lite/ir/carried_attributes.h"
 #include "xla_lite/ir/dimensions.h"
-#include "xla_lite/passes/registry.h"
-#include "xla_lite/passes/rewriting.h"
+#include "xla_lite/pass/registry.h"
+#include "xla_lite/rewriting/edits.h"
 
 namespace xla_lite {
 

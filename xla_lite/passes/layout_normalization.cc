@@ -12,9 +12,10 @@
 #include "xla_lite/ir/dimensions.h"
 #include "xla_lite/ir/layout_details.h"
 #include "xla_lite/ir/status_macros.h"
-#include "xla_lite/passes/bit_patterns.h"
-#include "xla_lite/passes/registry.h"
-#include "xla_lite/passes/rewriting.h"
+#include "xla_lite/pass/registry.h"
+#include "xla_lite/rewriting/bit_patterns.h"
+#include "xla_lite/rewriting/edits.h"
+#include "xla_lite/semantics/call_layouts.h"
 #include "xla_lite/semantics/definition.h"
 #include "xla_lite/semantics/library_calls/library_calls.h"
 
@@ -31,17 +32,6 @@ bool IsNormal(const Shape& shape) {
 
 Shape Normalized(const Shape& shape) {
   return IsNormal(shape) ? shape : RowMajor(shape);
-}
-
-// Whether the order of dimensions says all about where the elements are.
-bool IsDense(const Shape& shape) {
-  if (!shape.IsArray()) return false;
-  if (shape.layout() == nullptr || shape.layout()->details == nullptr) {
-    return true;
-  }
-  const LayoutDetails& details = *shape.layout()->details;
-  return details.tiles.empty() && details.levels.empty() &&
-         details.element_size_in_bits == 0;
 }
 
 IntList MajorToMinor(const Shape& shape) {
@@ -112,28 +102,26 @@ absl::StatusOr<HloInstruction*> ExpandBitcast(const HloInstruction& bitcast,
   return b.Finish(b.Transpose(x, InversePermutation(MajorToMinor(to))));
 }
 
-absl::Status CheckConstraints(const HloInstruction& instruction) {
-  if (!instruction.Has(attr::kOperandLayoutConstraints) ||
-      (IsNormal(instruction.shape()) &&
-       std::ranges::all_of(instruction.Get(attr::kOperandLayoutConstraints),
-                           IsNormal))) {
-    return absl::OkStatus();
-  }
-  return UnsupportedAt(
-      instruction, absl::StrCat("the custom call '",
-                                instruction.Get(attr::kCustomCallTarget),
-                                "' demands a layout that is not row-major"));
-}
-
-// A library call that is valid means the same under any layout.
-absl::StatusOr<bool> DropLibraryConstraints(HloComputation& computation) {
+absl::StatusOr<bool> DropConstraints(HloComputation& computation) {
   bool changed = false;
-  for (HloInstruction* call : computation.Instructions()) {
-    if (!call->Has(attr::kOperandLayoutConstraints) || !IsLibraryCall(*call))
-      continue;
-    XL_RETURN_IF_ERROR(DefinitionAsModule(*call, BuildLibraryCall).status());
-    call->mutable_attributes().Erase(attr::kOperandLayoutConstraints);
-    changed = true;
+  for (HloInstruction* call : computation.PostOrder()) {
+    if (!call->Has(attr::kOperandLayoutConstraints)) continue;
+    if (IsLibraryCall(*call)) {
+      // One that is valid means the same under any layout.
+      XL_RETURN_IF_ERROR(DefinitionAsModule(*call, BuildLibraryCall).status());
+      call->mutable_attributes().Erase(attr::kOperandLayoutConstraints);
+      changed = true;
+    } else if (AsksForOtherLayouts(*call)) {
+      Builder b(*call);
+      XL_ASSIGN_OR_RETURN(HloInstruction * value,
+                          BuildRowMajorCall(*call, call->operands(), b));
+      // A bitcast that reads it must find the old layout.
+      computation.ReplaceInstruction(
+          call,
+          computation.AddInstruction(HloOpcode::kCopy, call->shape(), {value}));
+      if (!call->removed()) computation.RemoveInstruction(call);
+      changed = true;
+    }
   }
   return changed;
 }
@@ -155,7 +143,6 @@ absl::StatusOr<bool> RemoveLayoutOperations(HloComputation& computation) {
   // Replacing an operand may change the layout that a bitcast sees.
   std::vector<std::pair<HloInstruction*, Shape>> work;
   for (HloInstruction* instruction : computation.PostOrder()) {
-    XL_RETURN_IF_ERROR(CheckConstraints(*instruction));
     if (instruction->opcode() == HloOpcode::kBitcast ||
         instruction->opcode() == HloOpcode::kCopy) {
       work.emplace_back(instruction, instruction->operand(0)->shape());
@@ -202,7 +189,7 @@ absl::StatusOr<bool> NormalizeLayouts(HloModule& module) {
   bool changed = NormalizeHeader(module);
   for (HloComputation* computation : module.Computations()) {
     changed |= DropNeedlessOrder(*computation);
-    XL_ASSIGN_OR_RETURN(const bool freed, DropLibraryConstraints(*computation));
+    XL_ASSIGN_OR_RETURN(const bool freed, DropConstraints(*computation));
     XL_ASSIGN_OR_RETURN(const bool removed,
                         RemoveLayoutOperations(*computation));
     changed |= MakeRowMajor(*computation) || freed || removed;

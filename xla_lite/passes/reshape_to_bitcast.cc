@@ -1,7 +1,7 @@
 #include "xla_lite/passes/reshape_to_bitcast.h"
 
 #include "xla_lite/analysis/call_graph.h"
-#include "xla_lite/passes/registry.h"
+#include "xla_lite/pass/registry.h"
 
 namespace xla_lite {
 namespace {

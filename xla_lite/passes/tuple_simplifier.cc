@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "xla_lite/passes/registry.h"
-#include "xla_lite/passes/rewriting.h"
+#include "xla_lite/pass/registry.h"
+#include "xla_lite/rewriting/edits.h"
 
 namespace xla_lite {
 

@@ -2,9 +2,9 @@
 
 #include <cstdint>
 
-#include "xla_lite/passes/loop_state.h"
-#include "xla_lite/passes/registry.h"
-#include "xla_lite/passes/rewriting.h"
+#include "xla_lite/pass/registry.h"
+#include "xla_lite/rewriting/edits.h"
+#include "xla_lite/rewriting/loop_state.h"
 
 namespace xla_lite {
 

@@ -8,11 +8,11 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "xla_lite/ir/status_macros.h"
-#include "xla_lite/passes/loop_state.h"
-#include "xla_lite/passes/registry.h"
-#include "xla_lite/passes/rewriting.h"
+#include "xla_lite/pass/registry.h"
 #include "xla_lite/passes/while_loop_constant_sinking.h"
 #include "xla_lite/passes/while_trip_count.h"
+#include "xla_lite/rewriting/edits.h"
+#include "xla_lite/rewriting/loop_state.h"
 
 namespace xla_lite {
 

@@ -10,13 +10,13 @@
 
 #include "xla_lite/ir/literal.h"
 #include "xla_lite/ir/status_macros.h"
-#include "xla_lite/passes/dead_loop_state.h"
-#include "xla_lite/passes/inlining.h"
-#include "xla_lite/passes/loop_state.h"
-#include "xla_lite/passes/registry.h"
-#include "xla_lite/passes/rewriting.h"
+#include "xla_lite/pass/registry.h"
 #include "xla_lite/passes/while_loop_constant_sinking.h"
 #include "xla_lite/passes/while_trip_count.h"
+#include "xla_lite/rewriting/dead_loop_state.h"
+#include "xla_lite/rewriting/edits.h"
+#include "xla_lite/rewriting/inlining.h"
+#include "xla_lite/rewriting/loop_state.h"
 
 namespace xla_lite {
 

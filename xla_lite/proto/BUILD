@@ -58,7 +58,6 @@ xla_lite_library(
     name = "codec",
     srcs = ["codec.cc"],
     hdrs = ["codec.h"],
-    visibility = ["//service/format:__pkg__"],
     deps = [
         "//third_party:absl",
         "//third_party:protobuf",

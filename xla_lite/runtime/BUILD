@@ -11,6 +11,7 @@ xla_lite_library(
     ],
     visibility = ["//visibility:public"],
     deps = [
+        ":custom_call",
         "//third_party:absl",
         "//xla_lite/ir:literal",
         "//xla_lite/support:float_mode",
@@ -78,6 +79,7 @@ xla_lite_library(
         ":runtime_options",
         ":thread_pool",
         "//third_party:absl",
+        "//xla_lite/linalg:targets",
         "//xla_lite/support:float_mode",
     ],
 )
@@ -96,19 +98,106 @@ xla_lite_library(
 )
 
 xla_lite_library(
-    name = "packing",
-    srcs = ["packing.cc"],
-    hdrs = ["packing.h"],
+    name = "rng_sequence",
+    srcs = ["rng_sequence.cc"],
+    hdrs = ["rng_sequence.h"],
+    deps = [":executable"],
+)
+
+xla_lite_library(
+    name = "host_memory",
+    srcs = ["host_memory.cc"],
+    hdrs = ["host_memory.h"],
+    deps = [
+        "//third_party:absl",
+        "//xla_lite/support:fork_safe",
+        "//xla_lite/support:memory_capacity",
+        "//xla_lite/support:thread",
+    ],
+)
+
+xla_lite_library(
+    name = "event",
+    srcs = ["event.cc"],
+    hdrs = ["event.h"],
+    visibility = ["//visibility:public"],
+    deps = ["//third_party:absl"],
+)
+
+xla_lite_library(
+    name = "buffer",
+    srcs = ["buffer.cc"],
+    hdrs = ["buffer.h"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":event",
+        ":host_memory",
+        "//third_party:absl",
+        "//xla_lite/ir:literal",
+    ],
+)
+
+xla_lite_library(
+    name = "device",
+    srcs = ["device.cc"],
+    hdrs = ["device.h"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":buffer",
+        ":custom_call",
+        ":event",
+        ":executable",
+        "//third_party:absl",
+        "//xla_lite/support:float_mode",
+        "//xla_lite/support:out_of_memory",
+        "//xla_lite/support:thread",
+    ],
+)
+
+xla_lite_library(
+    name = "imagined_pool",
+    srcs = ["imagined_pool.cc"],
+    hdrs = ["imagined_pool.h"],
     deps = [
         ":executable",
+        ":thread_pool",
+        "//third_party:absl",
+    ],
+)
+
+xla_lite_library(
+    name = "serialization",
+    srcs = ["serialization.cc"],
+    hdrs = ["serialization.h"],
+    deps = [
+        ":executable",
+        "//third_party:absl",
         "//xla_lite/ir:literal",
         "//xla_lite/support:record",
     ],
 )
 
 xla_lite_library(
-    name = "rng_sequence",
-    srcs = ["rng_sequence.cc"],
-    hdrs = ["rng_sequence.h"],
-    deps = [":executable"],
+    name = "program_checks",
+    srcs = ["program_checks.cc"],
+    hdrs = ["program_checks.h"],
+    deps = [
+        ":executable",
+        ":serialization",
+        "//third_party:absl",
+        "//xla_lite/ir:literal",
+    ],
+)
+
+xla_lite_test(
+    name = "device_test",
+    deps = [
+        ":device",
+        ":host_memory",
+    ],
+)
+
+xla_lite_test(
+    name = "serialization_test",
+    deps = [":serialization"],
 )

@@ -40,6 +40,7 @@ Executable::Executable(std::vector<Shape> parameter_shapes, Shape result_shape,
   const auto add = [&](const Shape& shape) {
     for (const Shape& leaf : shape.Leaves()) {
       if (!leaf.IsArray()) continue;
+      arrays_.push_back(leaf.WithoutLayouts());
       buffers_.push_back(
           {.bytes = leaf.ByteSize(),
            .alignment = ByteWidth(ComponentType(leaf.element_type()))});
@@ -52,8 +53,8 @@ Executable::Executable(std::vector<Shape> parameter_shapes, Shape result_shape,
     buffers_[argument_count_ + result].donor = argument;
 }
 
-absl::StatusOr<Literal> Executable::Run(
-    absl::Span<const Literal> arguments) const {
+absl::StatusOr<Literal> Executable::Run(absl::Span<const Literal> arguments,
+                                        const RunContext& context) const {
   XL_RETURN_IF_ERROR(
       CheckCount("argument", parameter_shapes_.size(), arguments.size()));
   std::vector<const void*> inputs;
@@ -80,15 +81,16 @@ absl::StatusOr<Literal> Executable::Run(
     leaves.push_back(std::move(leaf));
   }
   const DefaultFloatMode float_mode;
-  XL_RETURN_IF_ERROR(Execute(inputs, outputs));
+  XL_RETURN_IF_ERROR(Execute(inputs, outputs, context));
   return Literal::FromLeaves(result_shape_, leaves);
 }
 
 absl::Status Executable::RunOnBuffers(absl::Span<const void* const> arguments,
-                                      absl::Span<void* const> results) const {
+                                      absl::Span<void* const> results,
+                                      const RunContext& context) const {
   XL_RETURN_IF_ERROR(CheckBuffers(arguments, results));
   const DefaultFloatMode float_mode;
-  return Execute(arguments, results);
+  return Execute(arguments, results, context);
 }
 
 absl::StatusOr<Profile> Executable::RunProfiled(
@@ -97,6 +99,22 @@ absl::StatusOr<Profile> Executable::RunProfiled(
   XL_RETURN_IF_ERROR(CheckBuffers(arguments, results));
   const DefaultFloatMode float_mode;
   return ExecuteProfiled(arguments, results);
+}
+
+absl::StatusOr<Parallelism> Executable::RunAsIfOn(
+    int cores, absl::Span<const void* const> arguments,
+    absl::Span<void* const> results) const {
+  if (cores < 1)
+    return absl::InvalidArgumentError("expected at least one core");
+  XL_RETURN_IF_ERROR(CheckBuffers(arguments, results));
+  const DefaultFloatMode float_mode;
+  return ExecuteAsIfOn(cores, arguments, results);
+}
+
+absl::StatusOr<Parallelism> Executable::ExecuteAsIfOn(
+    int, absl::Span<const void* const> arguments,
+    absl::Span<void* const> results) const {
+  return Executable::ExecuteProfiled(arguments, results).status();
 }
 
 absl::StatusOr<Profile> Executable::ExecuteProfiled(
@@ -121,7 +139,7 @@ absl::Status Executable::CheckBuffers(absl::Span<const void* const> arguments,
   thread_local std::vector<Extent> extents;
   extents.clear();
   for (size_t i = 0; i < buffers_.size(); ++i) {
-    const Buffer& buffer = buffers_[i];
+    const Slot& buffer = buffers_[i];
     if (buffer.bytes == 0) continue;
     const uintptr_t start = address(i);
     if (start == 0) return absl::InvalidArgumentError(name(i) + " is null");

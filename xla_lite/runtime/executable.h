@@ -11,6 +11,7 @@
 #include "absl/types/span.h"
 #include "xla_lite/ir/literal.h"
 #include "xla_lite/ir/shape.h"
+#include "xla_lite/runtime/custom_call.h"
 #include "xla_lite/runtime/profile.h"
 
 namespace xla_lite {
@@ -48,6 +49,13 @@ class Executable {
     return parameter_shapes_;
   }
   const Shape& result_shape() const { return result_shape_; }
+  // The arrays within those, in the order of RunOnBuffers.
+  absl::Span<const Shape> argument_arrays() const {
+    return absl::MakeSpan(arrays_).first(argument_count_);
+  }
+  absl::Span<const Shape> result_arrays() const {
+    return absl::MakeSpan(arrays_).subspan(argument_count_);
+  }
   const std::vector<DonatedBuffer>& donated_buffers() const {
     return donated_buffers_;
   }
@@ -60,7 +68,8 @@ class Executable {
 
   // Runs on one literal per parameter. Fails if their count or shapes are
   // wrong.
-  absl::StatusOr<Literal> Run(absl::Span<const Literal> arguments) const;
+  absl::StatusOr<Literal> Run(absl::Span<const Literal> arguments,
+                              const RunContext& context = {}) const;
 
   // Runs on the caller's memory: one pointer per array leaf of the parameters,
   // and one per array leaf of the result, in order. Each array is in row-major
@@ -71,24 +80,37 @@ class Executable {
   // argument stays unchanged. After an error, the results hold anything.
   //
   // On the CPU nothing is copied, but for a donated argument that is not its
-  // result's buffer. After the first run on each thread that runs at once,
-  // nothing is allocated, unless the pool borrows its threads.
+  // result's buffer. Runs that follow one another allocate nothing after the
+  // first, unless the pool borrows its threads.
   absl::Status RunOnBuffers(absl::Span<const void* const> arguments,
-                            absl::Span<void* const> results) const;
+                            absl::Span<void* const> results,
+                            const RunContext& context = {}) const;
 
   // The same, timing each kernel. Only for a CPU executable that was compiled
   // for profiling.
   absl::StatusOr<Profile> RunProfiled(absl::Span<const void* const> arguments,
                                       absl::Span<void* const> results) const;
 
+  // The same on this thread alone, with the work cut into tasks for that many
+  // cores. It times each task, and predicts the run's time on those cores.
+  absl::StatusOr<Parallelism> RunAsIfOn(int cores,
+                                        absl::Span<const void* const> arguments,
+                                        absl::Span<void* const> results) const;
+
  protected:
+  // About how long a run takes on one core. INT64_MAX if it may be any.
+  virtual int64_t EstimatedNanoseconds() const { return INT64_MAX; }
+
   Executable(std::vector<Shape> parameter_shapes, Shape result_shape,
              std::vector<DonatedBuffer> donated_buffers = {});
 
   int64_t argument_bytes(int64_t array) const { return buffers_[array].bytes; }
 
  private:
-  struct Buffer {
+  friend class Device;
+  friend class CountingExecutable;
+
+  struct Slot {
     int64_t bytes;
     int64_t alignment;
     int64_t donor = -1;  // The argument that may be this same buffer.
@@ -96,7 +118,11 @@ class Executable {
 
   // RunOnBuffers, once the buffers are checked.
   virtual absl::Status Execute(absl::Span<const void* const> arguments,
-                               absl::Span<void* const> results) const = 0;
+                               absl::Span<void* const> results,
+                               const RunContext& context) const = 0;
+  virtual absl::StatusOr<Parallelism> ExecuteAsIfOn(
+      int cores, absl::Span<const void* const> arguments,
+      absl::Span<void* const> results) const;
 
   virtual absl::StatusOr<Profile> ExecuteProfiled(
       absl::Span<const void* const> arguments,
@@ -108,7 +134,8 @@ class Executable {
   Shape result_shape_;
   std::vector<DonatedBuffer> donated_buffers_;
   // Those of the arguments, then those of the result.
-  std::vector<Buffer> buffers_;
+  std::vector<Shape> arrays_;
+  std::vector<Slot> buffers_;
   size_t argument_count_;
 };
 

@@ -1,10 +1,14 @@
 #include "xla_lite/runtime/host.h"
 
+#include <cstdint>
 #include <memory>
+#include <optional>
 #include <string_view>
+#include <utility>
 
 #include "absl/strings/cord.h"
 #include "absl/strings/str_cat.h"
+#include "xla_lite/linalg/targets.h"
 #include "xla_lite/runtime/cpu_count.h"
 #include "xla_lite/support/float_mode.h"
 
@@ -12,15 +16,40 @@ namespace xla_lite {
 
 Host::Host(const RuntimeOptions& options)
     : pool(options.pool),
+      may_start_threads(options.pool == nullptr && options.threads != 1),
       custom_calls(options.custom_calls),
-      rng_seed(options.rng_seed) {
+      rng_seed(options.rng_seed),
+      find_custom_call(options.find_custom_call) {
   if (pool != nullptr) return;
   pool = std::make_shared<ThreadPool>(
       options.threads > 0 ? options.threads : AvailableCpuCount());
 }
 
-absl::Status CallTarget(std::string_view name, const CustomCallTarget& target,
+std::optional<CustomCallTarget> Host::FindCustomCall(
+    std::string_view name) const {
+  if (name == kReplicaTarget || name == kPartitionTarget) {
+    return [rank = name == kReplicaTarget
+                       ? &RunContext::replica
+                       : &RunContext::partition](const CustomCall& call) {
+      if (call.results.size() != 1 ||
+          !call.result_shapes[0].Compatible(Shape::Scalar(PrimitiveType::kU32)))
+        return absl::InvalidArgumentError("its result must be u32[]");
+      *static_cast<uint32_t*>(call.results[0]) = call.context->*rank;
+      return absl::OkStatus();
+    };
+  }
+  if (CustomCallTarget routine = linalg::FindTarget(name)) return routine;
+  if (const auto given = custom_calls.find(name); given != custom_calls.end())
+    return given->second;
+  CustomCallTarget found = find_custom_call ? find_custom_call(name) : nullptr;
+  return found ? std::optional(std::move(found)) : std::nullopt;
+}
+
+absl::Status CallTarget(std::string_view name, const CustomCallTarget& loaded,
                         const CustomCall& call) {
+  const CustomCallTargets* own = call.context->custom_calls;
+  const CustomCallTarget& target =
+      own != nullptr && own->contains(name) ? own->find(name)->second : loaded;
   const DefaultFloatMode float_mode;  // In case the target changes it.
   const absl::Status status =
       target ? target(call)

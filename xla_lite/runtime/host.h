@@ -15,13 +15,25 @@ namespace xla_lite {
 struct Host {
   explicit Host(const RuntimeOptions& options);
 
+  // The user's target of that name, or a built-in one. It may be a null
+  // function.
+  std::optional<CustomCallTarget> FindCustomCall(std::string_view name) const;
+
   std::shared_ptr<ThreadPool> pool;  // Never null.
+  // Whether the user has left the choice of threads to us.
+  bool may_start_threads;
   CustomCallTargets custom_calls;
   std::optional<uint64_t> rng_seed;
+  CustomCallFinder find_custom_call;
 };
 
-// Calls `target`, and puts its name before an error's message.
-absl::Status CallTarget(std::string_view name, const CustomCallTarget& target,
+// The targets that give RunContext::replica and partition.
+inline constexpr std::string_view kReplicaTarget = "xla_lite.replica";
+inline constexpr std::string_view kPartitionTarget = "xla_lite.partition";
+
+// Calls the target that was `loaded`, or the one that the run has in its place,
+// and puts its name before an error's message.
+absl::Status CallTarget(std::string_view name, const CustomCallTarget& loaded,
                         const CustomCall& call);
 
 }  // namespace xla_lite

@@ -20,6 +20,9 @@ struct Profile {
     // Over the whole run.
     int64_t calls = 0;
     double seconds = 0;
+    // Where its main operation is in the user's program, such as "model.py:12",
+    // if the metadata says.
+    std::string source;
   };
 
   struct Call {
@@ -33,6 +36,17 @@ struct Profile {
   std::vector<Kernel> kernels;
   // The first kMaxCalls, in order.
   std::vector<Call> calls;
+};
+
+// How well one run would use many cores. It takes no account of the bandwidth
+// of memory, or of cores that share a cache or a power budget.
+struct Parallelism {
+  // All tasks, and all that happens between loops of them.
+  double work_seconds = 0;
+  // The same with only the longest task of each loop.
+  double critical_path_seconds = 0;
+  // With each task given to the first core that is free.
+  double predicted_seconds = 0;
 };
 
 }  // namespace xla_lite

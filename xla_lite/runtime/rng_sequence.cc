@@ -25,6 +25,8 @@ uint64_t FreshSeed() {
   return std::uniform_int_distribution<uint64_t>()(entropy);
 }
 
+}  // namespace
+
 class CountingExecutable final : public Executable {
  public:
   CountingExecutable(std::unique_ptr<Executable> inner, uint64_t seed)
@@ -55,9 +57,22 @@ class CountingExecutable final : public Executable {
   }
 
   absl::Status Execute(absl::Span<const void* const> arguments,
-                       absl::Span<void* const> results) const override {
+                       absl::Span<void* const> results,
+                       const RunContext& context) const override {
     return WithCounter(arguments, [&](const auto& all) {
-      return inner_->RunOnBuffers(all, results);
+      return inner_->Execute(all, results, context);
+    });
+  }
+
+  int64_t EstimatedNanoseconds() const override {
+    return inner_->EstimatedNanoseconds();
+  }
+
+  absl::StatusOr<Parallelism> ExecuteAsIfOn(
+      int cores, absl::Span<const void* const> arguments,
+      absl::Span<void* const> results) const override {
+    return WithCounter(arguments, [&](const auto& all) {
+      return inner_->ExecuteAsIfOn(cores, all, results);
     });
   }
 
@@ -65,15 +80,13 @@ class CountingExecutable final : public Executable {
       absl::Span<const void* const> arguments,
       absl::Span<void* const> results) const override {
     return WithCounter(arguments, [&](const auto& all) {
-      return inner_->RunProfiled(all, results);
+      return inner_->ExecuteProfiled(all, results);
     });
   }
 
   const std::unique_ptr<Executable> inner_;
   mutable std::atomic<uint64_t> next_run_;
 };
-
-}  // namespace
 
 std::unique_ptr<Executable> WithRngCounter(
     std::unique_ptr<Executable> executable, std::optional<uint64_t> seed) {

@@ -21,6 +21,8 @@ struct RuntimeOptions {
   // Each run of an executable draws other numbers for `rng`. With a seed, its
   // first run always draws the same ones, and so does its second, and so on.
   std::optional<uint64_t> rng_seed;
+  // Asked for any other target, when an executable is loaded.
+  CustomCallFinder find_custom_call;
 };
 
 }  // namespace xla_lite

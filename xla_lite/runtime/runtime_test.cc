@@ -148,7 +148,8 @@ class Negate : public Executable {
 
  private:
   absl::Status Execute(absl::Span<const void* const> arguments,
-                       absl::Span<void* const> results) const override {
+                       absl::Span<void* const> results,
+                       const RunContext&) const override {
     *static_cast<float*>(results[0]) =
         -*static_cast<const float*>(arguments[0]);
     return absl::OkStatus();
@@ -181,8 +182,8 @@ class ManyArrays : public Executable {
   static std::vector<Shape> Shapes() {
     return std::vector(kCount, Shape(PrimitiveType::kU8, {2}));
   }
-  absl::Status Execute(absl::Span<const void* const>,
-                       absl::Span<void* const>) const override {
+  absl::Status Execute(absl::Span<const void* const>, absl::Span<void* const>,
+                       const RunContext&) const override {
     return absl::OkStatus();
   }
 };

@@ -16,6 +16,7 @@ namespace {
 std::vector<Shape> Arrays(const Shape& shape) {
   std::vector<Shape> leaves = shape.Leaves();
   std::erase_if(leaves, [](const Shape& leaf) { return !leaf.IsArray(); });
+  for (Shape& leaf : leaves) leaf = leaf.WithoutLayouts();
   return leaves;
 }
 

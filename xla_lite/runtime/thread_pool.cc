@@ -253,8 +253,15 @@ ThreadPool::ThreadPool(int threads) {
 }
 
 ThreadPool::ThreadPool(int threads, Schedule schedule)
-    : size_(schedule ? std::max(threads, 1) : 1),
-      schedule_(std::move(schedule)) {}
+    : size_(schedule ? std::max(threads, 1) : 1) {
+  run_ = [this, schedule = std::move(schedule)](int64_t tasks, Body body) {
+    const auto loop = std::make_shared<BorrowedLoop>(tasks, body);
+    for (int thread = 1; thread < std::min<int64_t>(size_, tasks); ++thread)
+      schedule([loop, thread] { loop->Help(thread); });
+    loop->Help(0);
+    loop->Wait();
+  };
+}
 
 // A state from before a fork is abandoned: it has no threads to join, and may
 // be in the middle of a loop.
@@ -273,13 +280,7 @@ ThreadPool::State& ThreadPool::CurrentState() {
 
 void ThreadPool::ParallelFor(int64_t tasks, Body body) {
   if (size_ > 1 && tasks > 1) {
-    if (schedule_) {
-      const auto loop = std::make_shared<BorrowedLoop>(tasks, body);
-      for (int thread = 1; thread < std::min<int64_t>(size_, tasks); ++thread)
-        schedule_([loop, thread] { loop->Help(thread); });
-      loop->Help(0);
-      return loop->Wait();
-    }
+    if (run_) return run_(tasks, body);
     if (CurrentState().TryRun(tasks, body)) return;
   }
   for (int64_t task = 0; task < tasks; ++task) body(task, 0);

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstdint>
 #include <functional>
+#include <utility>
 
 #include "absl/functional/function_ref.h"
 
@@ -34,6 +35,14 @@ class ThreadPool {
   //
   //   ThreadPool pool(8, [&](auto work) { mine.Schedule(std::move(work)); });
   ThreadPool(int threads, Schedule schedule);
+  // Internal: a pool that claims `size` threads, and leaves its loops to `run`.
+  struct Custom {
+    int size;
+    std::function<void(int64_t tasks, Body body)> run;
+  };
+  explicit ThreadPool(Custom custom)
+      : size_(custom.size), run_(std::move(custom.run)) {}
+
   ThreadPool(const ThreadPool&) = delete;
   ThreadPool& operator=(const ThreadPool&) = delete;
   ~ThreadPool();
@@ -60,7 +69,7 @@ class ThreadPool {
 
   int size_ = 1;
   std::atomic<State*> state_ = nullptr;
-  Schedule schedule_;
+  std::function<void(int64_t, Body)> run_;  // In place of the state.
 };
 
 }  // namespace xla_lite

@@ -15,6 +15,7 @@ xla_lite_library(
     srcs = ["supported.cc"],
     hdrs = ["supported.h"],
     deps = [
+        ":call_layouts",
         ":conventions",
         ":definition",
         ":dot_algorithm",
@@ -22,6 +23,7 @@ xla_lite_library(
         ":lone_collectives",
         "//third_party:absl",
         "//xla_lite/ir",
+        "//xla_lite/linalg:signature",
         "//xla_lite/runtime:custom_call",
         "//xla_lite/semantics/library_calls",
     ],
@@ -38,6 +40,7 @@ xla_lite_library(
         "//third_party:absl",
         "//xla_lite/ir",
         "//xla_lite/ir:builder",
+        "//xla_lite/ir/shape_inference:require",
     ],
 )
 
@@ -103,5 +106,33 @@ xla_lite_library(
         "//third_party:absl",
         "//xla_lite/ir",
         "//xla_lite/ir:builder",
+    ],
+)
+
+xla_lite_library(
+    name = "call_layouts",
+    srcs = ["call_layouts.cc"],
+    hdrs = ["call_layouts.h"],
+    deps = [
+        "//third_party:absl",
+        "//xla_lite/ir",
+        "//xla_lite/ir:builder",
+    ],
+)
+
+xla_lite_library(
+    name = "dynamic_operations",
+    srcs = ["dynamic_operations.cc"],
+    hdrs = ["dynamic_operations.h"],
+    deps = [
+        ":idioms",
+        "//third_party:absl",
+        "//xla_lite/ir",
+        "//xla_lite/ir:builder",
+        "//xla_lite/ir:dynamic_calls",
+        "//xla_lite/ir:literal",
+        "//xla_lite/ir/shape_inference:require",
+        "//xla_lite/semantics/library_calls",
+        "//xla_lite/support:limits",
     ],
 )

@@ -1,11 +1,14 @@
 #include "xla_lite/semantics/idioms.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <string_view>
 
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "xla_lite/ir/builder.h"
+#include "xla_lite/ir/dimensions.h"
+#include "xla_lite/ir/shape_inference/require.h"
 #include "xla_lite/ir/status_macros.h"
 
 namespace xla_lite {
@@ -132,6 +135,42 @@ PrimitiveType AtLeastF32(PrimitiveType type) {
 HloInstruction* WithInteger(Builder& b, HloOpcode opcode, HloInstruction* x,
                             int64_t k) {
   return b.Binary(opcode, x, b.IntegerSplatLike(x, k));
+}
+
+absl::StatusOr<HloInstruction*> BroadcastInDimensions(Builder& b,
+                                                      HloInstruction* x,
+                                                      const Shape& shape,
+                                                      IntSpan dimensions) {
+  XL_RETURN_IF_ERROR(b.status());
+  const IntList& sizes = x->shape().dimensions();
+  XL_REQUIRE(dimensions.size() == sizes.size(),
+             "expected a dimension for each of ", x->shape(), ", got ",
+             dimensions);
+  XL_RETURN_IF_ERROR(RequireDimensions("dimensions", dimensions, shape.rank()));
+  IntList kept, places;
+  for (int64_t i = 0; i < std::ssize(sizes); ++i) {
+    if (sizes[i] == 1 && shape.dimension(dimensions[i]) != 1) continue;
+    kept.push_back(sizes[i]);
+    places.push_back(dimensions[i]);
+  }
+  IntList order = Sequence(std::ssize(kept));
+  std::ranges::sort(order, {}, [&](int64_t i) { return places[i]; });
+  x = b.Transpose(b.Reshape(x, kept), order);
+  if (x != nullptr && x->shape().Compatible(shape)) return x;
+  return b.Finish(
+      b.Op(HloOpcode::kBroadcast, shape, {x},
+           AttributeMap().Set(attr::kDimensions, Pick(places, order))));
+}
+
+void FitWindowToKernel(const Shape& kernel, AttributeMap& attributes) {
+  Window window = attributes.Get(attr::kWindow);
+  const IntList& spatial = attributes.Get(attr::kDimLabels).kernel_spatial;
+  for (size_t i = 0; i < std::min(window.size(), spatial.size()); ++i) {
+    if (spatial[i] >= 0 && spatial[i] < kernel.rank() &&
+        kernel.dimension(spatial[i]) >= 0)
+      window[i].size = kernel.dimension(spatial[i]);
+  }
+  attributes.Set(attr::kWindow, std::move(window));
 }
 
 HloInstruction* SliceAt(Builder& b, HloInstruction* x, int64_t dimension,

@@ -54,6 +54,17 @@ PrimitiveType AtLeastF32(PrimitiveType type);
 HloInstruction* WithInteger(Builder& b, HloOpcode opcode, HloInstruction* x,
                             int64_t k);
 
+// A broadcast as StableHLO has it: `dimensions` may be in any order, and one of
+// size 1 may grow.
+absl::StatusOr<HloInstruction*> BroadcastInDimensions(Builder& b,
+                                                      HloInstruction* x,
+                                                      const Shape& shape,
+                                                      IntSpan dimensions);
+
+// Gives a convolution's window the sizes of its kernel, as far as its labels
+// are in range.
+void FitWindowToKernel(const Shape& kernel, AttributeMap& attributes);
+
 // One index of a dimension, kept as a dimension of size 1.
 HloInstruction* SliceAt(Builder& b, HloInstruction* x, int64_t dimension,
                         int64_t index);

@@ -11,10 +11,13 @@
 #include "xla_lite/ir/carried_attributes.h"
 #include "xla_lite/ir/diagnostics.h"
 #include "xla_lite/ir/status_macros.h"
+#include "xla_lite/linalg/signature.h"
+#include "xla_lite/semantics/call_layouts.h"
 #include "xla_lite/semantics/conventions.h"
 #include "xla_lite/semantics/definition.h"
 #include "xla_lite/semantics/dot_algorithm.h"
 #include "xla_lite/semantics/dot_general.h"
+#include "xla_lite/semantics/library_calls/external.h"
 #include "xla_lite/semantics/library_calls/library_calls.h"
 #include "xla_lite/semantics/lone_collectives.h"
 
@@ -32,12 +35,6 @@ absl::Status Refuse(const HloInstruction& op, std::string_view why) {
       op, absl::StrCat("cannot run ", OpcodeName(op.opcode()), ": ", why));
 }
 
-bool IsRowMajor(const Shape& shape) {
-  if (shape.IsTuple())
-    return std::ranges::all_of(shape.tuple_shapes(), IsRowMajor);
-  return shape.layout() == nullptr || shape.layout()->IsRowMajor();
-}
-
 absl::Status CheckCustomCall(const HloInstruction& op,
                              const CustomCallTargets& targets) {
   const std::string& target = op.Get(attr::kCustomCallTarget);
@@ -50,16 +47,17 @@ absl::Status CheckCustomCall(const HloInstruction& op,
     return IsLibraryCall(op) ? DefinitionAsModule(op, BuildLibraryCall).status()
                              : absl::OkStatus();
   }
+  if (target.starts_with(linalg::kTargetPrefix)) {
+    const absl::Status fits = CheckExternalCall(op);
+    return fits.ok() ? fits : Refuse(op, fits.message());
+  }
   if (!is_registered)
     return refuse(
         "is unknown; only the CPU and the interpreter run registered targets");
   if (!op.called_computations().empty())
     return refuse("cannot be given computations");
-  if (op.Has(attr::kOperandLayoutConstraints) &&
-      !(IsRowMajor(op.shape()) &&
-        std::ranges::all_of(op.Get(attr::kOperandLayoutConstraints),
-                            IsRowMajor)))
-    return refuse("can only be given row-major arrays");
+  if (AsksForOtherLayouts(op))
+    return DefinitionAsModule(op, BuildRowMajorCall).status();
   return absl::OkStatus();
 }
 
@@ -183,11 +181,25 @@ absl::Status CheckComplete(const HloInstruction& instruction) {
   }
   if (!instruction.shape().IsStatic()) {
     return UnsupportedAt(
-        instruction, absl::StrCat("cannot run the dynamic shape ",
-                                  instruction.shape().ToString(false),
-                                  "; export the module with static shapes"));
+        instruction,
+        absl::StrCat("cannot run the dynamic shape ",
+                     instruction.shape().ToString(false),
+                     "; give hlo_runner its inputs, call SpecializeShapes, or "
+                     "export the module with static shapes"));
   }
   return absl::OkStatus();
+}
+
+CustomCallTargets NamedTargets(const HloModule& module) {
+  CustomCallTargets targets;
+  for (const HloComputation* computation : module.Computations()) {
+    for (const HloInstruction* op : computation->Instructions()) {
+      if (op->opcode() == kCustomCall && !IsLibraryCall(*op) &&
+          !IsPlacementAnnotation(*op))
+        targets[op->Get(attr::kCustomCallTarget)];
+    }
+  }
+  return targets;
 }
 
 absl::Status CheckSupported(const HloComputation& computation,

@@ -3,6 +3,7 @@
 
 #include "absl/status/status.h"
 #include "xla_lite/ir/computation.h"
+#include "xla_lite/ir/module.h"
 #include "xla_lite/runtime/custom_call.h"
 
 namespace xla_lite {
@@ -11,6 +12,10 @@ namespace xla_lite {
 // elided constant, InvalidArgument for `f32[3] constant(1)`, and Unimplemented
 // for a dynamic shape or an unknown field of a proto.
 absl::Status CheckComplete(const HloInstruction& instruction);
+
+// A null function for each target that the module calls and that is not built
+// in.
+CustomCallTargets NamedTargets(const HloModule& module);
 
 // Whether the interpreter and the back ends can run a verified computation and
 // all that it calls. It must be complete. The error is also Unimplemented for

@@ -115,3 +115,9 @@ xla_lite_library(
     hdrs = ["text_encoding.h"],
     deps = ["//third_party:absl"],
 )
+
+xla_lite_library(
+    name = "fork_safe",
+    hdrs = ["fork_safe.h"],
+    deps = [":thread"],
+)

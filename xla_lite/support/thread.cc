@@ -68,6 +68,12 @@ std::optional<Thread> Thread::Start(std::function<void()> body) {
 
 void Thread::Join() const { pthread_join(handle_, nullptr); }
 
+void Thread::Detach() const { pthread_detach(handle_); }
+
+bool Thread::IsThisThread() const {
+  return pthread_equal(handle_, pthread_self()) != 0;
+}
+
 int64_t StackBytesLeft() {
   thread_local const Stack stack = FindStack();
   const uintptr_t left =

@@ -19,8 +19,12 @@ class Thread {
   // Empty if the system refuses a thread.
   static std::optional<Thread> Start(std::function<void()> body);
 
-  // Must be called once, except in a child of `fork`, where the thread is gone.
+  // One of these must be called once, except in a child of `fork`, where the
+  // thread is gone.
   void Join() const;
+  void Detach() const;
+
+  bool IsThisThread() const;
 
  private:
   explicit Thread(pthread_t handle) : handle_(handle) {}

@@ -16,7 +16,7 @@ def hlo_golden_test(name, srcs, deps = [], size = "small", args = [], data = [],
       data: As for cc_test.
       **kwargs: Passed on to cc_test.
     """
-    main = Label("//xla_lite/testing:golden_main")
+    main = Label("//testing:golden_main")
     cc_test(
         name = name,
         size = size,

@@ -131,6 +131,11 @@ class IndexContext {
   std::unique_ptr<Tables> tables_;
 };
 
+// Leaves room to add the two ends, as flooring a division does.
+inline bool FitsIn32Bits(Interval range) {
+  return range.Within({INT32_MIN / 2, INT32_MAX / 2});
+}
+
 }  // namespace xla_lite
 
 #endif  // XLA_LITE_ANALYSIS_INDEXING_INDEX_EXPR_H_

@@ -196,6 +196,12 @@ absl::StatusOr<Shape> InferShape(HloOpcode opcode,
   return Infer({opcode, nullptr, operands, attributes, called});
 }
 
+absl::Status CheckCounts(HloOpcode opcode,
+                         absl::Span<const Shape* const> operands,
+                         ComputationSpan called) {
+  return RequireCounts({opcode, nullptr, operands, {}, called});
+}
+
 absl::Status CheckShape(HloOpcode opcode, const Shape& declared,
                         absl::Span<const Shape* const> operands,
                         const AttributeMap& attributes,

@@ -37,6 +37,12 @@ absl::Status CheckShape(HloOpcode opcode, const Shape& declared,
                         const AttributeMap& attributes,
                         ComputationSpan called = {});
 
+// Internal: only the counts of operands and callees, which is all that can be
+// checked of symbolic sizes.
+absl::Status CheckCounts(HloOpcode opcode,
+                         absl::Span<const Shape* const> operands,
+                         ComputationSpan called);
+
 }  // namespace xla_lite
 
 #endif  // XLA_LITE_IR_SHAPE_INFERENCE_SHAPE_INFERENCE_H_

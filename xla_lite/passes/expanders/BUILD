@@ -42,7 +42,7 @@ _MORE_DEPS = {
     ],
     "scan_splitter": ["//xla_lite/analysis/indexing:operation_kind"],
     "nested_code_expander": ["//xla_lite/analysis:scalar_code"],
-    "bitcast_convert_expander": ["//xla_lite/passes:bit_patterns"],
+    "bitcast_convert_expander": ["//xla_lite/rewriting:bit_patterns"],
     "cholesky_expander": ["//xla_lite/semantics:cholesky_factor"],
     "library_call_expander": ["//xla_lite/semantics/library_calls"],
 }
@@ -56,7 +56,7 @@ _MORE_DEPS = {
         "//third_party:absl",
         "//xla_lite/ir",
         "//xla_lite/ir:builder",
-        "//xla_lite/passes:registry",
+        "//xla_lite/pass:registry",
         "//xla_lite/semantics:conventions",
     ] + _MORE_DEPS.get(name, []),
     alwayslink = True,
@@ -73,8 +73,8 @@ xla_lite_library(
     hdrs = ["expanders.h"],
     deps = [
         ":all_passes",
-        "//xla_lite/passes:pass",
-        "//xla_lite/passes:registry",
+        "//xla_lite/pass",
+        "//xla_lite/pass:registry",
     ],
 )
 
@@ -101,13 +101,13 @@ xla_lite_test(
     deps = [
         ":expanders",
         "//parser",
+        "//testing:semantics_cases",
         "//third_party:absl",
         "//verifier",
         "//xla_lite/interpreter",
         "//xla_lite/interpreter:compare",
         "//xla_lite/interpreter:executable",
         "//xla_lite/interpreter:random_inputs",
-        "//xla_lite/interpreter:semantics_cases",
         "//xla_lite/ir",
     ],
 )

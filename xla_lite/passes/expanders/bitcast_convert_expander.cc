@@ -5,9 +5,9 @@
 #include "absl/status/statusor.h"
 #include "xla_lite/ir/builder.h"
 #include "xla_lite/ir/dimensions.h"
-#include "xla_lite/passes/bit_patterns.h"
+#include "xla_lite/pass/registry.h"
 #include "xla_lite/passes/expanders/expansion.h"
-#include "xla_lite/passes/registry.h"
+#include "xla_lite/rewriting/bit_patterns.h"
 
 namespace xla_lite {
 

@@ -6,8 +6,8 @@
 #include "absl/status/statusor.h"
 #include "xla_lite/ir/builder.h"
 #include "xla_lite/ir/status_macros.h"
+#include "xla_lite/pass/registry.h"
 #include "xla_lite/passes/expanders/expansion.h"
-#include "xla_lite/passes/registry.h"
 #include "xla_lite/semantics/cholesky_factor.h"
 #include "xla_lite/semantics/matrix_builder.h"
 

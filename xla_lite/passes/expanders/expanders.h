@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "xla_lite/passes/pass.h"
+#include "xla_lite/pass/pass.h"
 
 namespace xla_lite {
 

@@ -10,12 +10,12 @@
 #include "absl/strings/substitute.h"
 #include "gtest/gtest.h"
 #include "parser/parser.h"
+#include "testing/semantics_cases.h"
 #include "verifier/verifier.h"
 #include "xla_lite/interpreter/compare.h"
 #include "xla_lite/interpreter/executable.h"
 #include "xla_lite/interpreter/interpreter.h"
 #include "xla_lite/interpreter/random_inputs.h"
-#include "xla_lite/interpreter/semantics_cases.h"
 #include "xla_lite/ir/diagnostics.h"
 #include "xla_lite/ir/status_macros.h"
 

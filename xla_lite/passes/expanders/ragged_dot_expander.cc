@@ -8,8 +8,8 @@
 #include "xla_lite/ir/carried_attributes.h"
 #include "xla_lite/ir/dimensions.h"
 #include "xla_lite/ir/status_macros.h"
+#include "xla_lite/pass/registry.h"
 #include "xla_lite/passes/expanders/expansion.h"
-#include "xla_lite/passes/registry.h"
 
 namespace xla_lite {
 

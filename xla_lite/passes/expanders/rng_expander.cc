@@ -9,8 +9,8 @@
 #include "xla_lite/ir/builder.h"
 #include "xla_lite/ir/diagnostics.h"
 #include "xla_lite/ir/status_macros.h"
+#include "xla_lite/pass/registry.h"
 #include "xla_lite/passes/expanders/expansion.h"
-#include "xla_lite/passes/registry.h"
 #include "xla_lite/runtime/rng_sequence.h"
 #include "xla_lite/semantics/rng_counter.h"
 

@@ -23,7 +23,7 @@ xla_lite_library(
         "//xla_lite/ir",
         "//xla_lite/ir:builder",
         "//xla_lite/ir:literal",
-        "//xla_lite/passes:registry",
+        "//xla_lite/pass:registry",
     ],
     alwayslink = True,
 )
@@ -48,7 +48,8 @@ xla_lite_library(
         "//xla_lite/analysis/indexing:operation_kind",
         "//xla_lite/ir",
         "//xla_lite/ir:literal",
-        "//xla_lite/passes:registry",
+        "//xla_lite/pass:registry",
+        "//xla_lite/target:fusion_costs",
     ],
     alwayslink = True,
 )
@@ -73,7 +74,7 @@ xla_lite_library(
         "//xla_lite/analysis/indexing:operation_kind",
         "//xla_lite/ir",
         "//xla_lite/ir:literal",
-        "//xla_lite/passes:registry",
+        "//xla_lite/pass:registry",
     ],
     alwayslink = True,
 )
@@ -94,7 +95,7 @@ xla_lite_library(
     deps = [
         "//third_party:absl",
         "//xla_lite/ir",
-        "//xla_lite/passes:rewriting",
+        "//xla_lite/rewriting:edits",
     ],
 )
 
@@ -115,6 +116,20 @@ xla_lite_library(
         ":outline",
         "//third_party:absl",
         "//xla_lite/ir",
-        "//xla_lite/passes:rewriting",
+        "//xla_lite/rewriting:edits",
+    ],
+)
+
+xla_lite_library(
+    name = "row_stages",
+    srcs = ["row_stages.cc"],
+    hdrs = ["row_stages.h"],
+    visibility = ["//:internal"],
+    deps = [
+        ":cluster_graph",
+        ":kernel_group",
+        "//third_party:absl",
+        "//xla_lite/analysis:in_place",
+        "//xla_lite/analysis/indexing:loop_nest",
     ],
 )

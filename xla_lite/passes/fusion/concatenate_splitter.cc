@@ -7,7 +7,7 @@
 #include "xla_lite/analysis/call_graph.h"
 #include "xla_lite/ir/builder.h"
 #include "xla_lite/ir/status_macros.h"
-#include "xla_lite/passes/registry.h"
+#include "xla_lite/pass/registry.h"
 
 namespace xla_lite {
 namespace {

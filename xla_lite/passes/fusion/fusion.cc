@@ -14,14 +14,12 @@
 #include "xla_lite/analysis/indexing/operation_kind.h"
 #include "xla_lite/ir/dimensions.h"
 #include "xla_lite/ir/literal.h"
+#include "xla_lite/pass/registry.h"
 #include "xla_lite/passes/fusion/outline.h"
-#include "xla_lite/passes/registry.h"
 
 namespace xla_lite {
 namespace {
 
-// The most evaluations of instructions in one kernel's body.
-constexpr int64_t kMaxKernelSize = 768;
 // The most places in which one instruction is evaluated.
 constexpr size_t kMaxEvaluations = 32;
 // Transposes and reshapes that do not line up multiply the divisions in an
@@ -29,12 +27,6 @@ constexpr size_t kMaxEvaluations = 32;
 constexpr int64_t kMaxDivisions = 8;
 // A longer concatenate gets a loop per operand, so it must be a root.
 constexpr int64_t kMaxInlineOperands = 8;
-// What is hoisted out of a loop of at least this many steps runs on scalars,
-// and costs about as much as that many elements of a vector do.
-constexpr double kHoistedSteps = 16;
-
-// Copying loop state of this size costs more than a kernel that avoids it.
-constexpr int64_t kLargeStateBytes = 2048;
 
 // An instruction together with the producers that would be fused into it.
 struct Tree {
@@ -90,13 +82,14 @@ const HloInstruction* SkipReshapes(const HloInstruction* instruction) {
 
 // Whether it is a large transpose that changes which elements are neighbours.
 // Such reads are fast only where a kernel can take them a whole tile at a time.
-bool ChangesMinorDimension(const HloInstruction& instruction) {
+bool ChangesMinorDimension(const HloInstruction& instruction,
+                           const FusionCosts& costs) {
   if (instruction.opcode() != HloOpcode::kTranspose ||
-      instruction.shape().ElementCount() < 4096)
+      instruction.shape().ElementCount() < costs.min_tiled_elements)
     return false;
   const IntList& sizes = instruction.operand(0)->shape().dimensions();
   return instruction.Get(attr::kDimensions).back() != std::ssize(sizes) - 1 &&
-         sizes.back() > 4;
+         sizes.back() > costs.max_shuffled_stride;
 }
 
 bool Strays(const Index& index, const Shape& shape) {
@@ -107,11 +100,15 @@ bool Strays(const Index& index, const Shape& shape) {
 }
 
 // Whether computing it again is no worse than reading it from memory.
-bool IsCheap(const HloInstruction& instruction, const Tree& tree) {
-  if (instruction.shape().ElementCount() == 1) return tree.size <= 12;
+bool IsCheap(const HloInstruction& instruction, const Tree& tree,
+             const FusionCosts& costs) {
+  if (instruction.shape().ElementCount() == 1)
+    return tree.size <= costs.max_scalar_code;
   const int64_t bytes = instruction.shape().ByteSize();
-  return tree.cost <= 3 && tree.size <= 16 &&
-         tree.input_bytes <= std::max<int64_t>(bytes + bytes / 2, 4096);
+  return tree.cost <= costs.store_and_load &&
+         tree.size <= costs.max_cheap_code &&
+         tree.input_bytes <=
+             std::max<int64_t>(bytes + bytes / 2, costs.cached_bytes);
 }
 
 void MoveControlDependencies(HloInstruction& from, HloInstruction* to) {
@@ -124,8 +121,10 @@ void MoveControlDependencies(HloInstruction& from, HloInstruction* to) {
 
 class FusionPlanner {
  public:
-  explicit FusionPlanner(HloComputation& computation)
-      : computation_(computation), order_(computation.PostOrder()) {}
+  FusionPlanner(HloComputation& computation, const FusionCosts& costs)
+      : costs_(costs),
+        computation_(computation),
+        order_(computation.PostOrder()) {}
 
   bool Run() {
     nodes_.reserve(order_.size());
@@ -175,7 +174,7 @@ class FusionPlanner {
     for (const HloUse& use : computation_.parameter(0)->uses()) {
       const HloInstruction* state = use.user;
       if (state->opcode() != HloOpcode::kGetTupleElement ||
-          state->shape().ByteSize() < kLargeStateBytes)
+          state->shape().ByteSize() < costs_.large_state_bytes)
         continue;
       const HloInstruction* next =
           SkipReshapes(root.operand(state->Get(attr::kIndex)));
@@ -207,7 +206,7 @@ class FusionPlanner {
       const Tree& tree = nodes_.at(&operand).tree;
       if (MustBeRoot(operand) ||
           !((operand.SoleUser() != nullptr && !repeats) ||
-            IsCheap(operand, tree))) {
+            IsCheap(operand, tree, costs_))) {
         node.tree.input_bytes += operand.shape().ByteSize();
         continue;
       }
@@ -258,10 +257,10 @@ class FusionPlanner {
             return x->divisions > kMaxDivisions;
           }))
         return false;
-      if (ChangesMinorDimension(instruction) &&
+      if (ChangesMinorDimension(instruction, costs_) &&
           (count > 2 || Strays(evaluation.index, instruction.shape())))
         return false;
-      if (kernels_[evaluation.kernel].size >= kMaxKernelSize ||
+      if (kernels_[evaluation.kernel].size >= costs_.max_kernel_code ||
           OutlivesAnUpdate(instruction, evaluation))
         return false;
     }
@@ -281,14 +280,16 @@ class FusionPlanner {
     }
     const double repeated =
         evaluated - static_cast<double>(instruction.shape().ElementCount());
-    const bool little_code = count * node.tree.size <= 64;
+    const bool little_code = count * node.tree.size <= costs_.max_repeated_code;
     if (repeated <= 0.5) return count == 1 || little_code;
-    if (IsCheap(instruction, node.tree)) return count <= 8;
+    if (IsCheap(instruction, node.tree, costs_))
+      return count <= costs_.max_cheap_readers;
     // Repeating is lost in the noise: the arrays are tiny, or it happens per
     // row.
     const auto cost = static_cast<double>(node.tree.cost);
-    return little_code && (repeated * cost <= 256 ||
-                           evaluated * kHoistedSteps * cost <= steps / 2);
+    return little_code &&
+           (repeated * cost <= costs_.kernel_call ||
+            evaluated * costs_.hoisted_steps * cost <= steps / 2);
   }
 
   double ElementsEvaluated(const Evaluation& evaluation) const {
@@ -299,9 +300,10 @@ class FusionPlanner {
     const IntList& sizes = kernels_[evaluation.kernel].loop_sizes;
     for (size_t v = 0; v < sizes.size(); ++v)
       (variables >> v != 0 ? outer : inner) *= static_cast<double>(sizes[v]);
-    return evaluation.share * (inner >= 2 * kHoistedSteps || variables == 0
-                                   ? outer
-                                   : outer * inner);
+    return evaluation.share *
+           (inner >= 2 * costs_.hoisted_steps || variables == 0
+                ? outer
+                : outer * inner);
   }
 
   // Whether fusing would read an array during or after its update in place.
@@ -396,7 +398,7 @@ class FusionPlanner {
       read(i, at);
       return Offset(instruction->operand(i), at, range);
     };
-    if (ChangesMinorDimension(*instruction)) {
+    if (ChangesMinorDimension(*instruction, costs_)) {
       Node& operand = nodes_.at(instruction->operand(0));
       operand.in_memory |=
           operand.tree.has_edges ||
@@ -496,6 +498,7 @@ class FusionPlanner {
              position);
   }
 
+  const FusionCosts& costs_;
   HloComputation& computation_;
   const std::vector<HloInstruction*> order_;
   IndexContext context_;
@@ -508,9 +511,14 @@ class FusionPlanner {
 }  // namespace
 
 absl::StatusOr<bool> FuseInstructions(HloModule& module) {
+  return FuseInstructionsFor(module, {});
+}
+
+absl::StatusOr<bool> FuseInstructionsFor(HloModule& module,
+                                         const FusionCosts& costs) {
   bool changed = false;
   for (HloComputation* computation : CallGraph(module).SequentialComputations())
-    changed |= FusionPlanner(*computation).Run();
+    changed |= FusionPlanner(*computation, costs).Run();
   return changed;
 }
 

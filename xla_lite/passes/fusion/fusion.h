@@ -3,6 +3,7 @@
 
 #include "absl/status/statusor.h"
 #include "xla_lite/ir/module.h"
+#include "xla_lite/target/fusion_costs.h"
 
 namespace xla_lite {
 
@@ -28,6 +29,10 @@ namespace xla_lite {
 // fusions are left alone. An instruction with control dependencies is a root,
 // and its fusion takes them over.
 absl::StatusOr<bool> FuseInstructions(HloModule& module);
+
+// Internal: the same with a target's costs.
+absl::StatusOr<bool> FuseInstructionsFor(HloModule& module,
+                                         const FusionCosts& costs);
 
 }  // namespace xla_lite
 

@@ -6,7 +6,7 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "xla_lite/passes/fusion/outline.h"
-#include "xla_lite/passes/rewriting.h"
+#include "xla_lite/rewriting/edits.h"
 
 namespace xla_lite {
 

@@ -12,9 +12,9 @@
 #include "xla_lite/analysis/indexing/operation_kind.h"
 #include "xla_lite/ir/clone.h"
 #include "xla_lite/ir/dimensions.h"
+#include "xla_lite/pass/registry.h"
 #include "xla_lite/passes/fusion/cluster_graph.h"
 #include "xla_lite/passes/fusion/outline.h"
-#include "xla_lite/passes/registry.h"
 
 namespace xla_lite {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "xla_lite/passes/rewriting.h"
+#include "xla_lite/rewriting/edits.h"
 
 namespace xla_lite {
 

@@ -10,7 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "xla_lite/ir/carried_attributes.h"
 #include "xla_lite/ir/status_macros.h"
-#include "xla_lite/passes/registry.h"
+#include "xla_lite/pass/registry.h"
 #include "xla_lite/passes/simplifier/rule.h"
 #include "xla_lite/semantics/conventions.h"
 #include "xla_lite/support/float_mode.h"

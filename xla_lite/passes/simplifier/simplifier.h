@@ -6,7 +6,7 @@
 
 #include "absl/status/statusor.h"
 #include "xla_lite/ir/module.h"
-#include "xla_lite/passes/pass.h"
+#include "xla_lite/pass/pass.h"
 
 namespace xla_lite {
 

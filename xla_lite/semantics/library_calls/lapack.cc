@@ -28,26 +28,30 @@ std::optional<int64_t> ConstantOperand(const LibraryCall& call, int64_t i) {
   return x->Get(attr::kLiteral).GetInteger(0);
 }
 
-// LAPACK reads memory, so under any other layout it would see other matrices.
-absl::Status RequireColumnMajor(const LibraryCall& call) {
+absl::Status RequireLayouts(const LibraryCall& call) {
   if (!call.instruction.Has(attr::kOperandLayoutConstraints))
     return absl::OkStatus();
   const int64_t rank = call.first_result.rank();
   if (rank < 2) return absl::OkStatus();
-  IntList order = Layout::RowMajor(rank).minor_to_major;
-  std::swap(order[0], order[1]);
   std::vector<Shape> shapes =
       call.instruction.Get(attr::kOperandLayoutConstraints);
   shapes.push_back(call.first_result);
   for (const Shape& shape : shapes) {
-    XL_REQUIRE(shape.rank() != rank || shape.MinorToMajor() == order,
-               "expected matrices with the layout ", order, ", got ",
-               shape.ToString());
+    if (shape.rank() == rank) XL_RETURN_IF_ERROR(RequireColumnMajor(shape));
   }
   return absl::OkStatus();
 }
 
 }  // namespace
+
+absl::Status RequireColumnMajor(const Shape& matrices) {
+  IntList order = Layout::RowMajor(matrices.rank()).minor_to_major;
+  if (order.size() >= 2) std::swap(order[0], order[1]);
+  XL_REQUIRE(matrices.MinorToMajor() == order,
+             "expected matrices with the layout ", order, ", got ",
+             matrices.ToString());
+  return absl::OkStatus();
+}
 
 bool IsLegacy(const LibraryCall& call) {
   return !call.instruction.Get(attr::kCustomCallTarget).ends_with("_ffi");
@@ -67,7 +71,7 @@ absl::StatusOr<InstructionSpan> LapackArrays(const LibraryCall& call,
                                         : shape.WithElementType(call.type),
                                     shape));
   }
-  XL_RETURN_IF_ERROR(RequireColumnMajor(call));
+  XL_RETURN_IF_ERROR(RequireLayouts(call));
   return call.operands.subspan(scalars);
 }
 
@@ -107,8 +111,7 @@ absl::StatusOr<char> LapackFlag(const LibraryCall& call, std::string_view key,
   }
   const std::string text(CallSettings(call.instruction).Value(key));
   XL_REQUIRE(!text.empty(), "its backend_config lacks ", key,
-             "; some versions of JAX leave it out of the text of a lowered "
-             "module, so export the compiled module or a proto");
+             kLostSettingsHint);
   int code = 0;
   const bool is_number = absl::SimpleAtoi(text, &code);
   for (const char letter : letters) {

@@ -57,6 +57,13 @@ HloInstruction* CompareRowToColumn(Builder& b, ComparisonDirection direction,
 HloInstruction* FirstFailure(Builder& b, HloInstruction* failed,
                              const MatrixSizes& sizes);
 
+// LAPACK reads memory, so under any other layout it would see other matrices.
+absl::Status RequireColumnMajor(const Shape& matrices);
+
+inline constexpr std::string_view kLostSettingsHint =
+    "; some versions of JAX leave it out of the text of a lowered module, so "
+    "export StableHLO or a proto";
+
 }  // namespace xla_lite
 
 #endif  // XLA_LITE_SEMANTICS_LIBRARY_CALLS_LAPACK_H_

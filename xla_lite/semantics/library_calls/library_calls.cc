@@ -11,6 +11,7 @@
 #include "xla_lite/ir/diagnostics.h"
 #include "xla_lite/ir/shape_inference/require.h"
 #include "xla_lite/ir/status_macros.h"
+#include "xla_lite/semantics/library_calls/external.h"
 #include "xla_lite/semantics/library_calls/routines.h"
 
 namespace xla_lite {
@@ -26,11 +27,24 @@ struct Routine {
 };
 
 constexpr Routine kRoutines[] = {
+    {"ApproxTopK", BuildApproxTopK},
     {"TopK", BuildTopK},
     {"__onednn$layernorm", BuildOneDnnLayerNorm},
     {"__onednn$matmul", BuildOneDnnMatmul, 1},
     {"__onednn$softmax", BuildOneDnnSoftmax},
     {"blas_?trsm", BuildTrsm},
+    {"chlo.atan", BuildAtan},
+    {"chlo.bessel_i1e", BuildBesselI1e},
+    {"chlo.digamma", BuildDigamma},
+    {"chlo.erf_inv", BuildErfInv},
+    {"chlo.erfc", BuildErfc},
+    {"chlo.is_inf", BuildIsInfinite},
+    {"chlo.is_neg_inf", BuildIsInfinite},
+    {"chlo.is_pos_inf", BuildIsInfinite},
+    {"chlo.lgamma", BuildLgamma},
+    {"chlo.next_after", BuildNextAfter},
+    {"chlo.polygamma", BuildPolygamma},
+    {"chlo.zeta", BuildZeta},
     {"cpu_digamma_ffi", BuildDigamma},
     {"cpu_lgamma_ffi", BuildLgamma},
     {"lapack_?geqrf", BuildGeqrf, 2},
@@ -79,7 +93,6 @@ std::optional<Match> FindRoutine(const HloInstruction& instruction) {
 absl::StatusOr<HloInstruction*> Build(const HloInstruction& call,
                                       InstructionSpan operands, Builder& b) {
   const std::optional<Match> match = FindRoutine(call);
-  XL_REQUIRE(match.has_value(), "the target is unknown");
   for (const HloInstruction* operand : operands) {
     XL_REQUIRE(operand->shape().IsArray() && operand->shape().IsStatic(),
                "expected operands that are static arrays, got ",
@@ -89,6 +102,7 @@ absl::StatusOr<HloInstruction*> Build(const HloInstruction& call,
   const std::vector<Shape> declared = shape.Leaves();
   XL_REQUIRE(!declared.empty() && declared[0].IsArray() && shape.IsStatic(),
              "expected results that are static arrays, got ", shape);
+  if (!match) return BuildExternalCall(call, operands, b);
   XL_ASSIGN_OR_RETURN(Instructions results,
                       match->routine->build({.instruction = call,
                                              .operands = operands,
@@ -110,7 +124,14 @@ absl::StatusOr<HloInstruction*> Build(const HloInstruction& call,
 }  // namespace
 
 bool IsLibraryCall(const HloInstruction& instruction) {
-  return FindRoutine(instruction).has_value();
+  return FindRoutine(instruction) || CallsOutOfProgram(instruction);
+}
+
+bool CallsOutOfProgram(const HloInstruction& instruction) {
+  return instruction.opcode() == HloOpcode::kCustomCall &&
+         ExternalRoutineOf(instruction.Get(attr::kCustomCallTarget)) !=
+             nullptr &&
+         !FindRoutine(instruction);
 }
 
 absl::StatusOr<HloInstruction*> BuildLibraryCall(const HloInstruction& call,

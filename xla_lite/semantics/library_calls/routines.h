@@ -23,6 +23,22 @@ struct LibraryCall {
 
 // top_k.cc
 absl::StatusOr<Instructions> BuildTopK(const LibraryCall& call, Builder& b);
+absl::StatusOr<Instructions> BuildApproxTopK(const LibraryCall& call,
+                                             Builder& b);
+
+// special_functions.cc
+absl::StatusOr<Instructions> BuildAtan(const LibraryCall& call, Builder& b);
+absl::StatusOr<Instructions> BuildBesselI1e(const LibraryCall& call,
+                                            Builder& b);
+absl::StatusOr<Instructions> BuildErfInv(const LibraryCall& call, Builder& b);
+absl::StatusOr<Instructions> BuildErfc(const LibraryCall& call, Builder& b);
+absl::StatusOr<Instructions> BuildIsInfinite(const LibraryCall& call,
+                                             Builder& b);
+absl::StatusOr<Instructions> BuildNextAfter(const LibraryCall& call,
+                                            Builder& b);
+absl::StatusOr<Instructions> BuildPolygamma(const LibraryCall& call,
+                                            Builder& b);
+absl::StatusOr<Instructions> BuildZeta(const LibraryCall& call, Builder& b);
 
 // gamma.cc
 absl::StatusOr<Instructions> BuildLgamma(const LibraryCall& call, Builder& b);

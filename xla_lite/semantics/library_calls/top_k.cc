@@ -3,10 +3,12 @@
 
 #include <cstdint>
 
+#include "absl/strings/numbers.h"
 #include "xla_lite/ir/clone.h"
 #include "xla_lite/ir/literal.h"
 #include "xla_lite/ir/shape_inference/require.h"
 #include "xla_lite/ir/status_macros.h"
+#include "xla_lite/semantics/library_calls/call_settings.h"
 #include "xla_lite/semantics/library_calls/routines.h"
 
 namespace xla_lite {
@@ -111,6 +113,31 @@ absl::StatusOr<Instructions> BuildTopK(const LibraryCall& call, Builder& b) {
   }
   HloInstruction* top = b.Op(kTopk, {x}, AttributeMap().Set(attr::kK, k));
   return Instructions{b.GetTupleElement(top, 0), b.GetTupleElement(top, 1)};
+}
+
+// (arrays..., initial values...) -> the first few of each array, in the
+// comparator's order. They are exact.
+absl::StatusOr<Instructions> BuildApproxTopK(const LibraryCall& call,
+                                             Builder& b) {
+  int64_t dimension = -1;
+  XL_REQUIRE(
+      absl::SimpleAtoi(CallSettings(call.instruction).Value("reduction_dim"),
+                       &dimension) &&
+          dimension >= 0 && dimension < call.first_result.rank(),
+      "its backend_config lacks a reduction_dim within the rank");
+  const InstructionSpan arrays = call.operands.first(call.operands.size() / 2);
+  HloInstruction* sorted = b.Op(kSort, arrays,
+                                AttributeMap()
+                                    .Set(attr::kDimensions, {dimension})
+                                    .Set(attr::kIsStable, true),
+                                call.instruction.called_computations());
+  Instructions results;
+  for (int64_t i = 0; i < std::ssize(arrays); ++i)
+    results.push_back(b.SliceInDimension(
+        arrays.size() == 1 ? sorted : b.GetTupleElement(sorted, i), dimension,
+        {0, call.first_result.dimension(dimension)}));
+  XL_RETURN_IF_ERROR(b.status());
+  return results;
 }
 
 }  // namespace xla_lite

@@ -1,0 +1,5 @@
+filegroup(
+    name = "effect_orderer",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

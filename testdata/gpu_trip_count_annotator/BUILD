@@ -1,5 +1,0 @@
-filegroup(
-    name = "gpu_trip_count_annotator",
-    srcs = glob(["*.hlo"]),
-    visibility = ["//:internal"],
-)

@@ -1,0 +1,5 @@
+filegroup(
+    name = "lapack_rewriter",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

@@ -1,0 +1,5 @@
+filegroup(
+    name = "trip_count_annotator",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

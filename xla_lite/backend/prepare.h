@@ -1,0 +1,20 @@
+#ifndef XLA_LITE_BACKEND_PREPARE_H_
+#define XLA_LITE_BACKEND_PREPARE_H_
+
+#include "absl/status/status.h"
+#include "xla_lite/backend/compile_options.h"
+#include "xla_lite/ir/module.h"
+#include "xla_lite/pass/pipeline.h"
+
+namespace xla_lite {
+
+// What comes before every back end: checks the options, leaves only what the
+// entry computation reaches, verifies that, refuses elided constants and
+// dynamic shapes, and has ranks read from the context of a run.
+absl::Status PrepareToCompile(HloModule& module, const CompileOptions& options);
+
+PipelineOptions PipelineOptionsFor(const CompileOptions& options);
+
+}  // namespace xla_lite
+
+#endif  // XLA_LITE_BACKEND_PREPARE_H_
