@@ -54,10 +54,10 @@ class CpuBackend final : public Backend {
   absl::StatusOr<Binary> Build(std::unique_ptr<HloModule> module,
                                const CompileOptions& options,
                                StepDescriptions* descriptions) const {
-    return cpu::Compile(
-        std::move(module),
-        {PipelineOptionsFor(options), options.vector_bits, descriptions},
-        *host_.pool);
+    return cpu::Compile(std::move(module),
+                        {PipelineOptionsFor(options), options.vector_bits,
+                         descriptions, options.quick_compile},
+                        *host_.pool);
   }
 
   const Host& host_;

@@ -70,7 +70,8 @@ TEST(SavedExecutableTest, RunsTheCodeThatWasSaved) {
                       *(*executable)->Run(arguments)),
       absl::OkStatus());
 
-  std::set<size_t> kinds = {cpu::KernelSpec(cpu::CustomCallPlan()).index()};
+  std::set<size_t> kinds = {cpu::KernelSpec(cpu::CustomCallPlan()).index(),
+                            cpu::KernelSpec(cpu::DirectPlan()).index()};
   const auto binary = *cpu::DecodeBinary(file.program);
   for (const cpu::KernelSpec& kernel : binary.program.kernels)
     kinds.insert(kernel.index());

@@ -103,6 +103,7 @@ xla_lite_library(
     deps = [
         ":kernel_description",
         ":kernel_planner",
+        "//cpu/direct:plan_direct",
         "//cpu/emitters:control_flow",
         "//cpu/emitters:kernel_plan",
         "//cpu/executable:cpu_executable",

@@ -43,7 +43,9 @@ absl::StatusOr<LoweredModule> OptimizeAndLower(HloModule& module,
                     options.pipeline.pass_options.memory_limit));
   XL_ASSIGN_OR_RETURN(
       LoweredModule lowered,
-      Lower(module, buffers, target, options.descriptions != nullptr));
+      Lower(module, buffers, target, options.descriptions != nullptr,
+            options.quick_compile &&
+                !options.pipeline.pass_options.memory_limit));
   if (!options.pipeline.dump_to.empty())
     XL_RETURN_IF_ERROR(
         Dump(options.pipeline.dump_to, module, buffers, lowered, target));

@@ -22,6 +22,7 @@ struct CompilerOptions {
   // If set, every kernel becomes a step, which can be timed, and this is filled
   // in.
   StepDescriptions* descriptions = nullptr;
+  bool quick_compile = false;
 };
 
 // Compiles a verified module for this CPU, on the threads of `pool`. Any number

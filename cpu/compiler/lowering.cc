@@ -12,6 +12,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "cpu/compiler/kernel_description.h"
 #include "cpu/compiler/kernel_planner.h"
+#include "cpu/direct/plan_direct.h"
 #include "cpu/executable/kernels.h"
 #include "cpu/passes/row_blocking.h"
 #include "xla_lite/analysis/call_graph.h"
@@ -51,10 +52,28 @@ bool OnlyTheCallerReads(const HloInstruction& value) {
          });
 }
 
+using DirectPlans = absl::flat_hash_map<const HloInstruction*, DirectPlan>;
+
+// Plans for all of the fusions, or else for none, since LLVM's time is mostly
+// that of starting it.
+DirectPlans PlanAllDirectly(const HloComputation& entry) {
+  // About what a framework spends on each call anyway.
+  double nanoseconds = 5000;
+  DirectPlans plans;
+  for (const HloInstruction* op : entry.Instructions()) {
+    if (op->opcode() != HloOpcode::kFusion) continue;
+    std::optional<DirectPlan> plan =
+        IsLoopFusion(*op) ? PlanDirect(*op, nanoseconds) : std::nullopt;
+    if (!plan) return {};
+    plans[op] = *std::move(plan);
+  }
+  return plans;
+}
+
 class Lowering {
  public:
   Lowering(const HloModule& module, const BufferAssignment& buffers,
-           const CpuTarget& target, bool for_profile)
+           const CpuTarget& target, bool for_profile, bool quickly)
       : entry_(*module.entry()),
         buffers_(buffers),
         target_(target),
@@ -65,6 +84,7 @@ class Lowering {
         may_inline_(has_function_ && !for_profile),
         costs_(module) {
     if (for_profile) result_.descriptions.emplace();
+    if (quickly && !has_function_) direct_ = PlanAllDirectly(entry_);
   }
 
   absl::StatusOr<LoweredModule> Run() {
@@ -202,7 +222,7 @@ class Lowering {
 
   absl::StatusOr<double> Nanoseconds(const HloInstruction& instruction) {
     if (!NeedsKernel(instruction)) return 0;
-    if (!IsLoopFusion(instruction)) {
+    if (!IsLoopFusion(instruction) || direct_.contains(&instruction)) {
       int64_t bytes = instruction.shape().ByteSize();
       for (const HloInstruction* operand : instruction.operands())
         bytes += operand->shape().ByteSize();
@@ -307,6 +327,12 @@ class Lowering {
       }
     }
 
+    if (const auto direct = direct_.find(&instruction);
+        direct != direct_.end()) {
+      AddStep(instruction, {planner_.Add(direct->second), std::move(buffers)},
+              block);
+      return absl::OkStatus();
+    }
     if (instruction.opcode() == HloOpcode::kCustomCall)
       CopyAliasedOperands(instruction, buffers, block);
     XL_ASSIGN_OR_RETURN(
@@ -358,6 +384,7 @@ class Lowering {
   const bool has_function_;
   const bool may_inline_;
   const CostAnalysis costs_;
+  DirectPlans direct_;
   absl::flat_hash_map<const HloComputation*, Survey> surveys_;
   // What the latest steps, which need no order among themselves, read and
   // write.
@@ -409,8 +436,9 @@ absl::StatusOr<BufferAssignment> PlanCpuMemory(
 
 absl::StatusOr<LoweredModule> Lower(const HloModule& module,
                                     const BufferAssignment& buffers,
-                                    const CpuTarget& target, bool for_profile) {
-  return Lowering(module, buffers, target, for_profile).Run();
+                                    const CpuTarget& target, bool for_profile,
+                                    bool quickly) {
+  return Lowering(module, buffers, target, for_profile, quickly).Run();
 }
 
 }  // namespace xla_lite::cpu

@@ -32,11 +32,13 @@ absl::StatusOr<BufferAssignment> PlanCpuMemory(
     HloModule& module, const CpuTarget& target, int threads,
     std::optional<int64_t> memory_limit);
 
-// For a profile, every kernel becomes a step, which can be timed.
+// For a profile, every kernel becomes a step, which can be timed. `quickly`
+// lets a small program do without generated code.
 absl::StatusOr<LoweredModule> Lower(const HloModule& module,
                                     const BufferAssignment& buffers,
                                     const CpuTarget& target,
-                                    bool for_profile = false);
+                                    bool for_profile = false,
+                                    bool quickly = false);
 
 }  // namespace xla_lite::cpu
 

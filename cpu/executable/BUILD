@@ -51,6 +51,7 @@ xla_lite_library(
         ":basic_kernels",
         ":row_group_kernel",
         "//cpu/convolution:convolution_plan",
+        "//cpu/direct:direct_kernel",
         "//cpu/dot:dot_kernel",
         "//cpu/fft:fft_kernel",
         "//cpu/sort:kernels",

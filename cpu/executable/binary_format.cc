@@ -44,6 +44,11 @@ absl::Status CheckKernels(const std::vector<KernelSpec>& kernels,
       XL_RETURN_IF_ERROR(RequireIntact(IsBelow(plan->scratch_bytes, INT32_MAX),
                                        "a kernel's scratch is out of range"));
     }
+    if (const auto* plan = std::get_if<DirectPlan>(&kernels[i]))
+      XL_RETURN_IF_ERROR(
+          RequireIntact(IsBelow(plan->scratch_bytes, INT32_MAX) &&
+                            std::ranges::all_of(plan->steps, CanRun),
+                        "a direct kernel has a step that cannot run"));
     const auto* group = std::get_if<RowGroupPlan>(&kernels[i]);
     if (group == nullptr) continue;
     XL_RETURN_IF_ERROR(

@@ -48,7 +48,8 @@ absl::StatusOr<Kernels> MakeKernels(const Program& program,
       },
       [&](const SortPlan& plan) -> Made { return makers.sort(plan); },
       [&](const TopKPlan& plan) -> Made { return makers.top_k(plan); },
-      [&](const FftPlan& plan) -> Made { return makers.fft(plan); }};
+      [&](const FftPlan& plan) -> Made { return makers.fft(plan); },
+      [&](const DirectPlan& plan) -> Made { return makers.direct(plan); }};
   for (const KernelSpec& spec : program.kernels) {
     XL_ASSIGN_OR_RETURN(std::unique_ptr<Kernel> kernel, std::visit(make, spec));
     kernels.push_back(std::move(kernel));

@@ -23,11 +23,12 @@ struct KernelMakers {
   decltype(&MakeSortKernel) sort = nullptr;
   decltype(&MakeTopKKernel) top_k = nullptr;
   decltype(&MakeFftKernel) fft = nullptr;
+  decltype(&MakeDirectKernel) direct = nullptr;
 };
 
 inline constexpr KernelMakers kAllKernelMakers = {
-    MakeDotKernel, MakeConvolutionKernel, MakeSortKernel, MakeTopKKernel,
-    MakeFftKernel};
+    MakeDotKernel,  MakeConvolutionKernel, MakeSortKernel,
+    MakeTopKKernel, MakeFftKernel,         MakeDirectKernel};
 
 using Kernels = std::vector<std::shared_ptr<const Kernel>>;
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "cpu/convolution/convolution_plan.h"
+#include "cpu/direct/direct_kernel.h"
 #include "cpu/dot/dot_kernel.h"
 #include "cpu/executable/address.h"
 #include "cpu/executable/basic_kernels.h"
@@ -26,7 +27,7 @@ namespace xla_lite::cpu {
 
 using KernelSpec =
     std::variant<GeneratedPlan, CopyPlan, RowGroupPlan, CustomCallPlan, DotPlan,
-                 ConvolutionPlan, SortPlan, TopKPlan, FftPlan>;
+                 ConvolutionPlan, SortPlan, TopKPlan, FftPlan, DirectPlan>;
 
 // One call of a kernel.
 struct Step {

@@ -38,8 +38,19 @@ XLA_LITE_RECORD(cpu::RowGroupPlan::Stage, kernel, rows_per_row, buffers);
 XLA_LITE_RECORD(cpu::RowGroupPlan, rows, block_rows, buffer_count, block_bytes,
                 temporaries, stages);
 
+XLA_LITE_NAMES(cpu::DirectOperation, copy, fill, count, convert, select, equal,
+               not_equal, less, less_or_equal, add, subtract, multiply, divide,
+               remainder, maximum, minimum, negate, abs, sqrt, floor, ceil,
+               is_finite, fma, bit_and, bit_or, bit_xor, bit_not, shift_left,
+               shift_right);
+XLA_LITE_RECORD(cpu::DirectView, buffer, offset, strides);
+XLA_LITE_RECORD(cpu::DirectStart, position, most, view, stride);
+XLA_LITE_RECORD(cpu::DirectStep, operation, result_type, operand_type, sizes,
+                views, starts, bits);
+XLA_LITE_RECORD(cpu::DirectPlan, steps, scratch_bytes);
+
 XLA_LITE_NAMES(cpu::KernelSpec, generated, copy, row_group, custom_call, dot,
-               convolution, sort, top_k, fft);
+               convolution, sort, top_k, fft, direct);
 XLA_LITE_RECORD(cpu::Address, base, offset);
 XLA_LITE_RECORD(cpu::Step, kernel, buffers, nanoseconds, is_independent);
 XLA_LITE_RECORD(cpu::Program, parameter_shapes, result_shape, donated_buffers,

@@ -31,7 +31,6 @@ xla_lite_library(
     name = "cache_key",
     srcs = ["cache_key.cc"],
     hdrs = ["cache_key.h"],
-    visibility = ["//:internal"],
     deps = [
         "//third_party:absl",
         "//third_party:llvm",

@@ -34,7 +34,7 @@ std::optional<std::string> CacheKey(const HloModule& module,
                                     int64_t capacity) {
   // A new option does not compile until it is considered here.
   const auto& [platform, fast_math, memory_limit, vector_bits, gpu_arch,
-               disabled_rules, dump_to, profile] = options;
+               disabled_rules, dump_to, profile, quick_compile] = options;
   if (!dump_to.empty() || profile || ConstantBytes(module) > capacity)
     return std::nullopt;
   const absl::StatusOr<std::string> proto = ModuleToProto(module);
@@ -55,6 +55,7 @@ std::optional<std::string> CacheKey(const HloModule& module,
   add(fast_math ? "fast" : "exact");
   add(memory_limit.value_or(-1));
   add(vector_bits);
+  add(quick_compile ? "quick" : "thorough");
   add(gpu_arch);
   add(disabled_rules.size());
   for (const std::string& rule : disabled_rules) add(rule);

@@ -31,6 +31,8 @@ void RunFlags::AddTo(FlagParser& flags) {
             "The most temporary memory that the program may need.");
   flags.Add("fast_math", &compile.fast_math,
             "Allows rewrites that may change IEEE results.");
+  flags.Add("quick_compile", &compile.quick_compile,
+            "Lets a small program run on precompiled loops, as under JAX.");
   flags.AddChoice("vector_bits", {"128", "256", "512"}, &vector_bits_,
                   "The width of vectors; by default the widest that suits "
                   "this CPU.");

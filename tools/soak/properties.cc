@@ -76,6 +76,7 @@ struct CpuSettings {
   explicit CpuSettings(uint64_t seed) {
     threads = 1 + static_cast<int>(seed % 2);
     options.vector_bits = 128 << (seed % kCpuSettings / 2);
+    options.quick_compile = seed % 5 == 0;
   }
 
   absl::StatusOr<std::shared_ptr<const Executable>> Compile(
@@ -87,8 +88,9 @@ struct CpuSettings {
   absl::Status Check(
       const RandomCase& test,
       const absl::StatusOr<std::shared_ptr<const Executable>>& compiled) const {
-    std::string flags = absl::StrCat("--threads=", threads,
-                                     " --vector_bits=", options.vector_bits);
+    std::string flags = absl::StrCat(
+        options.quick_compile ? "--quick_compile " : "", "--threads=", threads,
+        " --vector_bits=", options.vector_bits);
     if (options.memory_limit)
       absl::StrAppend(&flags, " --memory_limit=", *options.memory_limit);
     if (!options.disabled_rules.empty()) flags += " and all rules disabled";

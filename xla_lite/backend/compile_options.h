@@ -33,6 +33,10 @@ struct CompileOptions {
   // Allows Executable::RunProfiled on the CPU. Tiny kernels in loops are then
   // called rather than inlined, which slows such loops.
   bool profile = false;
+  // Lets a small program of simple operations run on precompiled loops of the
+  // CPU. It is then ready in a tenth of the time, and a run takes up to about 5
+  // microseconds longer.
+  bool quick_compile = false;
 
   bool operator==(const CompileOptions&) const = default;
 };

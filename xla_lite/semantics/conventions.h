@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "xla_lite/ir/carried_attributes.h"
@@ -20,6 +21,20 @@ inline bool IsPlainProduct(const HloInstruction& product) {
   return product.Get(attr::kDotAlgorithm) == DotAlgorithm::kUnset &&
          !product.Has(attr::kSparsityConfig) &&
          !product.Has(attr::kBlockScalingConfig);
+}
+
+// The opcode of a computation `(a, b) -> a op b` that is associative, but for
+// rounding, and commutative.
+inline std::optional<HloOpcode> ReducerOpcode(
+    const HloComputation& computation) {
+  const HloInstruction& root = *computation.root();
+  const HloOpcode opcode = root.opcode();
+  if (computation.instruction_count() != 3 || !IsCommutative(opcode) ||
+      opcode == HloOpcode::kMulhi ||
+      !std::ranges::is_permutation(root.operands(), computation.parameters())) {
+    return std::nullopt;
+  }
+  return opcode;
 }
 
 // Whether each result of a reducer is the sum of its own two parameters.

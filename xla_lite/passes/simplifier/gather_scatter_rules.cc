@@ -5,6 +5,7 @@
 
 #include "xla_lite/passes/simplifier/rewriting.h"
 #include "xla_lite/passes/simplifier/value_facts.h"
+#include "xla_lite/semantics/conventions.h"
 
 namespace xla_lite::simplifier {
 namespace {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "xla_lite/passes/simplifier/rewriting.h"
+#include "xla_lite/semantics/conventions.h"
 
 namespace xla_lite::simplifier {
 namespace {

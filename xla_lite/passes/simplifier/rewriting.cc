@@ -290,15 +290,4 @@ void RemoveIgnored(Builder& b, InstructionSpan arguments,
   }
 }
 
-std::optional<HloOpcode> ReducerOpcode(const HloComputation& computation) {
-  HloInstruction& root = *computation.root();
-  const HloOpcode opcode = root.opcode();
-  if (computation.instruction_count() != 3 || !IsCommutative(opcode) ||
-      opcode == kMulhi ||
-      !Match(root, m::AnyOrder(opcode, m::Parameter(0), m::Parameter(1)))) {
-    return std::nullopt;
-  }
-  return opcode;
-}
-
 }  // namespace xla_lite::simplifier

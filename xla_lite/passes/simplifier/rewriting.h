@@ -112,9 +112,6 @@ HloInstruction* ApplyToArrays(Builder& b, const HloComputation& computation,
 // Removes the arguments that were built for it and that nothing came to read.
 void RemoveIgnored(Builder& b, InstructionSpan arguments,
                    const HloInstruction* result);
-// The opcode of a computation `(a, b) -> a op b` that is associative, but for
-// rounding, and commutative.
-std::optional<HloOpcode> ReducerOpcode(const HloComputation& computation);
 
 }  // namespace xla_lite::simplifier
 

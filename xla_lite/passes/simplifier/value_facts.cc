@@ -5,6 +5,7 @@
 
 #include "xla_lite/ir/float_format.h"
 #include "xla_lite/passes/simplifier/rewriting.h"
+#include "xla_lite/semantics/conventions.h"
 
 namespace xla_lite::simplifier {
 

@@ -1,0 +1,22 @@
+#ifndef XLA_LITE_PJRT_ADAPT_MODULE_H_
+#define XLA_LITE_PJRT_ADAPT_MODULE_H_
+
+#include "absl/status/status.h"
+#include "xla_lite/ir/module.h"
+
+namespace xla_lite::pjrt {
+
+// Turns a module as a framework means it into one for the service, whose arrays
+// are all row-major and whose custom calls take no tokens.
+//
+// - A parameter or result with another layout takes the shape of its memory
+// (InMemoryOrder).
+// - A donor that no result is named for goes to the first free one of its
+// shape.
+// - A custom call says where its tokens are (kTokensAttribute), and those that
+// only steer XLA's partitioner go.
+absl::Status AdaptModule(HloModule& module);
+
+}  // namespace xla_lite::pjrt
+
+#endif  // XLA_LITE_PJRT_ADAPT_MODULE_H_

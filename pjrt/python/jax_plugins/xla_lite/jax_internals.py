@@ -1,0 +1,76 @@
+"""All that the plugin uses of JAX's private interfaces."""
+
+import ctypes
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+import jax
+from jax._src import distributed, xla_bridge
+from jaxlib import _jax, _profiler, xla_client
+
+from . import callbacks
+
+_NAME = "xla_lite"
+_LIBRARY = Path(__file__).with_name("lib") / "libxla_lite_pjrt.so"
+_SUPPORTED = "0.10.2 to 0.12.2"
+
+_handlers: dict[str, dict[str, Any]] = {}
+_types: list[Any] = []
+
+
+def _register_handler(name: str, handler: Any, platform: str, api_version: int, *traits: Any) -> None:
+    _jax.register_custom_call_target(name, handler, platform, api_version, *traits)
+    if api_version == 1:
+        _handlers[name] = handler if isinstance(handler, dict) else {"execute": handler}
+
+
+def _register_type(name: str, registration: Any) -> None:
+    _jax.register_custom_type(name, registration)  # This gives it its id.
+    _types.append(registration)
+
+
+def _find_handlers(name: str) -> dict[str, Any]:
+    """jaxlib registers some of its own from C++."""
+    found = _handlers.get(name) or _jax.custom_call_targets("cpu").get(name)
+    return found if isinstance(found, dict) else {}
+
+
+def _device_count() -> int:
+    if (count := int(jax.config.jax_num_cpu_devices)) >= 0:  # type: ignore[attr-defined]
+        return count
+    flags = re.findall(r"--xla_force_host_platform_device_count=(\d+)", os.environ.get("XLA_FLAGS", ""))
+    return int(flags[-1]) if flags else 1
+
+
+def _make_client() -> Any:
+    try:
+        if distributed.global_state.num_processes > 1:
+            raise RuntimeError("xla_lite runs in one process. Set XLA_LITE=0 for jax.distributed.")
+        if not xla_client.pjrt_plugin_loaded(_NAME):
+            api = xla_client.load_pjrt_plugin_dynamically(_NAME, str(_LIBRARY))
+            _profiler.register_plugin_profiler(api)
+            xla_client.initialize_pjrt_plugin(_NAME)
+            # JAX keeps what is registered until there is someone to tell.
+            xla_client.register_custom_type_handler("cpu", _register_type)
+            xla_client.register_custom_call_handler("cpu", _register_handler)
+        options = {
+            "cpu_device_count": _device_count(),
+            "host_hooks": ctypes.addressof(_HOOKS),
+            "threads": int(os.environ.get("XLA_LITE_THREADS", "0")),
+        }
+        return xla_client.make_c_api_client(_NAME, options)
+    except (AttributeError, TypeError) as error:
+        raise RuntimeError(
+            f"xla_lite supports JAX {_SUPPORTED}, and cannot work with {jax.__version__}: {error}. "
+            "Set XLA_LITE=0 to use XLA."
+        ) from error
+
+
+_HOOKS = callbacks.make_hooks(_find_handlers, _types)
+
+
+def replace_cpu_backend() -> None:
+    """JAX picks its lowerings by the platform's name, so the plugin takes the name `cpu`."""
+    xla_bridge.register_backend_factory("cpu", _make_client, priority=0, fail_quietly=False)
