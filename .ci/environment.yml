@@ -16,3 +16,4 @@ dependencies:
       - flatbuffers
       - pytest
       - cloudpickle
+      - scipy

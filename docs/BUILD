@@ -32,14 +32,18 @@ genrule(
         "examples_test.cc",
         programs + ".inc",
     ],
-    local_defines = ['EXAMPLES=\\"docs/{}.inc\\"'.format(programs)],
+    local_defines = ['EXAMPLES=\\"docs/{}.inc\\"'.format(programs)] + defines,
     deps = [
         "//examples/ahead_of_time:mlp",
         "//service",
         "//service:saved_executable",
         "//xla_lite/ir:literal",
+        "//xla_lite/runtime:device",
     ],
-) for programs in [
-    "examples",
-    "released_programs",
+) for programs, defines in [
+    ("examples", []),
+    (
+        "released_programs",
+        ["RELEASED"],
+    ),
 ]]

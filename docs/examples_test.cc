@@ -27,6 +27,18 @@ TEST(ServicePageTest, RunsAndDonates) {
   EXPECT_THAT(a, ElementsAre(1024, 2048, 3, 4));
 }
 
+#ifndef RELEASED
+TEST(ServicePageTest, IteratesOnADevice) {
+  using xla_lite::Literal;
+  const auto step = xla_lite::Service().CompileText("f32[] add(f32[] x, x)");
+  ASSERT_EQ(step.status(), absl::OkStatus());
+  const auto scalar = [](double x) {
+    return Literal::Scalar(xla_lite::PrimitiveType::kF32, x);
+  };
+  EXPECT_EQ(Iterate(*step, scalar(3), 4).value(), scalar(48));
+}
+#endif
+
 TEST(ServicePageTest, CallsBack) {
   float length = 0;
   ASSERT_EQ(Circumference(2, &length), absl::OkStatus());

@@ -267,3 +267,12 @@ xla_lite_library(
     hdrs = ["wire.h"],
     deps = ["//xla_lite/runtime:serialization"],
 )
+
+xla_lite_test(
+    name = "adapt_module_test",
+    deps = [
+        ":adapt_module",
+        "//parser",
+        "//verifier",
+    ],
+)

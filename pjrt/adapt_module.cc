@@ -125,6 +125,9 @@ absl::Status AdaptCall(HloInstruction& call) {
     plain = b.Call(call.callee(), call.operands());
   } else if (target == "InspectSharding" && call.operand_count() == 1) {
     plain = call.operand(0);
+  } else if (target == "control_dep" && call.shape().IsTuple() &&
+             call.shape().Leaves().empty()) {
+    plain = b.Tuple({});
   } else {
     NoteTokens(call);
     return absl::OkStatus();

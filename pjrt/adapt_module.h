@@ -14,7 +14,7 @@ namespace xla_lite::pjrt {
 // - A donor that no result is named for goes to the first free one of its
 // shape.
 // - A custom call says where its tokens are (kTokensAttribute), and those that
-// only steer XLA's partitioner go.
+// only steer XLA's partitioner or scheduler go.
 absl::Status AdaptModule(HloModule& module);
 
 }  // namespace xla_lite::pjrt

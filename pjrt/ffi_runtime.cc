@@ -37,13 +37,19 @@ Deleter DeleterOf(int64_t type, const Context& context) {
   return context.find_deleter == nullptr ? nullptr : context.find_deleter(type);
 }
 
-Error* Unsupported(void*) {
-  return new Error(absl::UnimplementedError(
-      "xla_lite does not offer that part of XLA's FFI on the CPU"));
-}
+// jaxlib reads such an error as its own absl::Status. Only one without a
+// message is laid out alike in every version of Abseil, so ours is added on
+// request.
+Error* Unsupported(void*) { return new Error(absl::UnimplementedError("")); }
+constexpr char kUnsupported[] =
+    "xla_lite does not offer that part of XLA's FFI on the CPU";
 
 absl::Status Take(Error* error) {
-  return error == nullptr ? absl::OkStatus() : *std::unique_ptr<Error>(error);
+  if (error == nullptr) return absl::OkStatus();
+  const absl::Status status = *std::unique_ptr<Error>(error);
+  return status == absl::UnimplementedError("")
+             ? absl::UnimplementedError(kUnsupported)
+             : status;
 }
 
 struct CreateErrorArgs {
@@ -129,7 +135,9 @@ struct Api {
             args->message);
       }),
       Entry(+[](ErrorDetailsArgs* args) -> Error* {
-        args->message = absl::StatusMessageAsCStr(*args->error);
+        args->message = *args->error == absl::UnimplementedError("")
+                            ? kUnsupported
+                            : absl::StatusMessageAsCStr(*args->error);
         if (Has(*args, args->code)) args->code = args->error->raw_code();
         return nullptr;
       }),

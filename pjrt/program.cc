@@ -49,11 +49,26 @@ namespace {
 
 // Fields of CompileOptionsProto, of its ExecutableBuildOptionsProto, and of
 // that one's DeviceAssignmentProto.
-enum OptionField : uint8_t { kBuildOptions = 3, kIsPortable = 4 };
+enum OptionField : uint8_t {
+  kBuildOptions = 3,
+  kIsPortable = 4,
+  kOverrides = 7
+};
 enum BuildField : uint8_t { kReplicas = 4, kPartitions = 5, kAssignment = 9 };
 enum AssignmentField : uint8_t { kComputations = 3, kDeviceIds = 1 };
 
+// XLA's options mean nothing here, but a name that is none of them is a slip.
+absl::Status CheckOverrides(std::string_view options) {
+  for (const wire::Stored& entry : FieldsOf(options, kOverrides)) {
+    const std::string_view name = FieldOf(entry.bytes, 1).bytes;
+    XL_REQUIRE(name.starts_with("xla_"), "No such compile option: '", name,
+               "'");
+  }
+  return absl::OkStatus();
+}
+
 absl::Status TakeOptions(std::string_view options, CompiledProgram& program) {
+  XL_RETURN_IF_ERROR(CheckOverrides(options));
   program.options = options;
   const std::string_view build = FieldOf(options, kBuildOptions).bytes;
   const uint64_t devices =

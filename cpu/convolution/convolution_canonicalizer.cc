@@ -19,6 +19,8 @@ namespace {
 constexpr int64_t kMaxRepeats = 4;
 // Fewer input features than this are slow to pack when they come last.
 constexpr int64_t kMinContiguousDepth = 8;
+// And fewer than this are too few for vectors to run along.
+constexpr int64_t kMinInnerProductDepth = 16;
 
 // Vectors run along the last spatial dimension only if it is this long.
 constexpr int64_t kMinPlanarWidth = 16;
@@ -67,11 +69,23 @@ IntList Reorder(int64_t& first, IntList& spatial, int64_t& last,
   return order;
 }
 
+// Whether vectors should run along the input features, because there are too
+// few output features to fill them.
+bool PrefersInnerProducts(const Draft& draft) {
+  const Shape& kernel = draft.kernel->shape();
+  return draft.feature_groups * draft.batch_groups == 1 &&
+         IsLast(draft.input->shape(), draft.dims.input_feature) &&
+         kernel.dimension(draft.dims.kernel_output_feature) <= kMaxRepeats &&
+         kernel.dimension(draft.dims.kernel_input_feature) >=
+             kMinInnerProductDepth;
+}
+
 // Whether vectors should run along the last spatial dimension, because there
 // are too few output features to fill them or because that saves transposes.
 bool PrefersPlanar(const Draft& draft, const Shape& result) {
   const ConvolutionDimensions& dims = draft.dims;
-  if (draft.window.empty() || draft.window.back().stride != 1 ||
+  if (PrefersInnerProducts(draft) || draft.window.empty() ||
+      draft.window.back().stride != 1 ||
       draft.window.back().base_dilation != 1 || draft.batch_groups != 1 ||
       result.dimension(dims.output_spatial.back()) < kMinPlanarWidth) {
     return false;
@@ -105,7 +119,8 @@ void ArrangeKernel(Builder& b, Draft& draft) {
   ConvolutionDimensions& dims = draft.dims;
   const Shape& shape = draft.kernel->shape();
   const int64_t groups = draft.feature_groups * draft.batch_groups;
-  if (IsLast(shape, dims.kernel_output_feature) ||
+  const bool inner_products = PrefersInnerProducts(draft);
+  if ((!inner_products && IsLast(shape, dims.kernel_output_feature)) ||
       (IsLast(shape, dims.kernel_input_feature) &&
        shape.dimension(dims.kernel_input_feature) >= kMinContiguousDepth &&
        (groups == 1 || shape.dimension(dims.kernel_output_feature) > groups))) {
@@ -113,10 +128,12 @@ void ArrangeKernel(Builder& b, Draft& draft) {
   }
   // The kernel runs through its taps in the order of the input's dimensions.
   IntList order = dims.kernel_spatial;
-  const bool features_first = dims.input_feature < dims.input_batch;
+  const bool features_first =
+      !inner_products && dims.input_feature < dims.input_batch;
   order.insert(features_first ? order.begin() : order.end(),
                dims.kernel_input_feature);
-  order.push_back(dims.kernel_output_feature);
+  order.insert(inner_products ? order.begin() : order.end(),
+               dims.kernel_output_feature);
   draft.kernel = b.Transpose(draft.kernel, order);
   const IntList position = InversePermutation(order);
   dims.kernel_spatial = Pick(position, dims.kernel_spatial);

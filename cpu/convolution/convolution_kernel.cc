@@ -86,6 +86,40 @@ std::vector<Phase> PhasesOf(const ConvolutionPlan::Window& window,
   return phases;
 }
 
+// The outputs of a phase whose taps all lie in the input.
+IndexRange Interior(const Phase& phase, int64_t input_size) {
+  if (phase.taps.count == 0) return {0, phase.outputs.count};
+  const auto before = [&](int64_t distance) {
+    return std::clamp<int64_t>(
+        CeilDiv(std::max<int64_t>(distance, 0), phase.output_input_step), 0,
+        phase.outputs.count);
+  };
+  const int64_t begin = before(-phase.first_input);
+  return {begin,
+          std::max(begin, phase.outputs.count -
+                              before(phase.LastInput() + 1 - input_size))};
+}
+
+// Gives each output that meets the padding a phase of its own, without those
+// taps.
+std::vector<Phase> WithBordersApart(const std::vector<Phase>& phases,
+                                    int64_t input_size) {
+  std::vector<Phase> all;
+  for (const Phase& phase : phases) {
+    const IndexRange interior = Interior(phase, input_size);
+    for (int64_t j = 0; j < phase.outputs.count;
+         j += all.back().outputs.count) {
+      Phase& part = all.emplace_back(phase);
+      part.outputs.first += j * phase.outputs.step;
+      part.outputs.count =
+          j == interior.begin ? std::max<int64_t>(interior.size(), 1) : 1;
+      part.first_input += j * phase.output_input_step;
+      TrimTaps(part, input_size);
+    }
+  }
+  return all;
+}
+
 // The outputs of one phase of each dimension, and where its three arrays start.
 struct Part {
   Contraction contraction;
@@ -202,6 +236,36 @@ ContractionSpec FeatureLoops(const ConvolutionPlan& plan,
 // For each spatial dimension.
 using Phases = std::vector<std::vector<Phase>>;
 
+// Whether a padded copy of the input would cost more than many small parts do.
+bool PrefersBordersApart(const ConvolutionPlan& plan, const Phases& phases) {
+  constexpr int64_t kMinInputBytes = 96 << 10;
+  constexpr double kMaxProductsPerInput = 160, kMaxParts = 100,
+                   kMinInteriorShare = 0.7;
+  const Shape& output = plan.output.shape;
+  if (plan.input.shape.ByteSize() < kMinInputBytes ||
+      output.ElementCount() == 0)
+    return false;
+  double products =
+      static_cast<double>(output.ElementCount()) *
+      static_cast<double>(plan.filter.shape.dimension(plan.filter.batch));
+  double parts = 1, share = 1;
+  for (size_t d = 0; d < phases.size(); ++d) {
+    const int64_t outputs = output.dimension(plan.output.spatial[d]);
+    int64_t inside = 0;
+    for (const Phase& phase : phases[d])
+      inside +=
+          Interior(phase, plan.input.shape.dimension(plan.input.spatial[d]))
+              .size();
+    products *= static_cast<double>(plan.window[d].size) /
+                static_cast<double>(plan.window[d].base_dilation);
+    parts *= static_cast<double>(outputs - inside + std::ssize(phases[d]));
+    share *= static_cast<double>(inside) / static_cast<double>(outputs);
+  }
+  return products <= kMaxProductsPerInput *
+                         static_cast<double>(plan.input.shape.ElementCount()) &&
+         parts <= kMaxParts && share >= kMinInteriorShare;
+}
+
 Phases FindPhases(const ConvolutionPlan& plan) {
   Phases phases;
   for (size_t d = 0; d < plan.window.size(); ++d) {
@@ -209,6 +273,10 @@ Phases FindPhases(const ConvolutionPlan& plan) {
         plan.window[d], plan.input.shape.dimension(plan.input.spatial[d]),
         plan.output.shape.dimension(plan.output.spatial[d])));
   }
+  if (!PrefersBordersApart(plan, phases)) return phases;
+  for (size_t d = 0; d < phases.size(); ++d)
+    phases[d] = WithBordersApart(
+        phases[d], plan.input.shape.dimension(plan.input.spatial[d]));
   return phases;
 }
 

@@ -32,27 +32,24 @@ TEST(DotKernelTest, LargeMatricesInEachLayout) {
     int64_t m, n, k;
     const char* type = "f32";
   };
-  for (const auto [m, n, k, type] : std::vector<Sizes>{{131, 70, 200},
-                                                       {512, 20, 40},
-                                                       {40, 9, 900},
-                                                       {13, 700, 400},
-                                                       {1, 4200, 70},
-                                                       {8, 330, 300},
-                                                       {2, 130, 4500},
-                                                       {3, 4, 20000},
-                                                       {900, 1, 140},
-                                                       {300, 64, 9},
-                                                       {130, 50, 70, "f64"},
-                                                       {5, 600, 700, "bf16"},
-                                                       {700, 1, 130, "bf16"},
-                                                       {20, 90, 130, "bf16"},
-                                                       {70, 30, 130, "s32"}}) {
+  for (const auto [m, n, k, type] : std::vector<Sizes>{
+           {131, 70, 200},        {512, 20, 40},         {40, 9, 900},
+           {13, 700, 400},        {1, 4200, 70},         {8, 330, 300},
+           {2, 130, 4500},        {3, 4, 20000},         {900, 1, 140},
+           {300, 64, 9},          {130, 50, 70, "f64"},  {5, 600, 700, "bf16"},
+           {700, 1, 130, "bf16"}, {20, 90, 130, "bf16"}, {1, 5003, 301, "f16"},
+           {19, 37, 41, "f16"},   {3, 1100, 67, "s8"},   {2, 45, 90, "u8"},
+           {4, 70, 33, "s4"},     {31, 45, 801, "s8"},   {14, 20, 64, "s16"},
+           {2, 10, 300, "f64"},   {70, 30, 130, "s32"}}) {
+    const std::string_view name = type;
+    const char* sums = name.ends_with("f16") || name == "s4" ? "f32"
+                       : name == "f32" || name == "f64"      ? type
+                                                             : "s32";
     for (int layout = 0; layout < 4; ++layout) {
       const int lhs = layout / 2, rhs = layout % 2;
       Check(ProductModule(ArrayText(type, lhs ? IntList{m, k} : IntList{k, m}),
                           ArrayText(type, rhs ? IntList{n, k} : IntList{k, n}),
-                          ArrayText(type[0] == 'b' ? "f32" : type, {m, n}),
-                          "dot",
+                          ArrayText(sums, {m, n}), "dot",
                           absl::StrCat("lhs_contracting_dims={", lhs,
                                        "}, rhs_contracting_dims={", rhs, "}")));
     }
@@ -82,6 +79,15 @@ TEST(ConvolutionKernelTest, LayersOfNetworks) {
       {"f32[1,12,12,512]", "f32[1,12,12,3]", "f32[3,3,512,3]", gradient},
       {"f32[9,12,12,37]", "f32[9,12,12,37]", "f32[3,3,1,37]",
        gradient + ", batch_group_count=37"},
+      // Vectors along the features, and borders that are parts of their own.
+      {"f32[1,40,41,21]", "f32[3,3,21,3]", "f32[1,40,41,3]",
+       same + "b01f_01io->b01f"},
+      {"f32[2,33,30,20]", "f32[4,4,20,1]", "f32[2,66,60,1]",
+       "window={size=4x4 pad=2_2x2_2 lhs_dilate=2x2 rhs_reversal=1x0}, "
+       "dim_labels=b01f_01io->b01f"},
+      {"f32[1,45,45,24]", "f32[3,3,1,24]", "f32[1,23,23,24]",
+       "window={size=3x3 pad=1_1x1_1 stride=2x2}, dim_labels=b01f_01io->b01f, "
+       "feature_group_count=24"},
       // Vectors along a spatial dimension.
       {"f32[2,9,83,1]", "f32[3,3,1,1]", "f32[2,9,83,1]",
        same + "b01f_01io->b01f"},

@@ -142,14 +142,15 @@ class Forward::Task {
       if (!transposed) continue;
       std::byte* copy =
           scratch_ + plan_.layout_.taps + tap * plan_.filter_point_stride_;
-      kernels_.readers.pack_contiguous_depth(
-          {.source = taps[tap],
-           .depth_offsets = depth_offsets_,
-           .depth = slice.depth.size(),
-           .column_stride = g_.columns.b,
-           .columns = slice.columns.size(),
-           .panels = copy,
-           .panel_vectors = plan_.panel_columns_ / kernels_.lanes});
+      kernels_.ReadersOf(Storage::kFull)
+          .pack_contiguous_depth(
+              {.source = taps[tap],
+               .depth_offsets = depth_offsets_,
+               .depth = slice.depth.size(),
+               .column_stride = g_.columns.b,
+               .columns = slice.columns.size(),
+               .panels = copy,
+               .panel_vectors = plan_.panel_columns_ / kernels_.lanes});
       taps[tap] = copy;
     }
     g_.transforms.filter(taps, transposed ? pitch_ : g_.features.b,

@@ -15,6 +15,7 @@ xla_lite_library(
     textual_hdrs = [
         "packing_kernels.h",
         "product_kernels.h",
+        "thin_kernels.h",
         "simd.h",
     ],
     visibility = ["//cpu/convolution:__pkg__"],

@@ -1,6 +1,7 @@
 #include "cpu/dot/block_multiplier.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
@@ -15,6 +16,8 @@ namespace {
 // A multiple of the rows of all full tiles.
 constexpr int64_t kRowGroup = 96;
 constexpr int64_t kMaxSliceDepth = 384;
+// The shortest of several runs of depth that vectors go along.
+constexpr int64_t kMinRun = 16;
 constexpr int64_t kMaxPrefetchRuns = 1024;
 
 // A packed slice of B, the next one and a part of C share the L2 cache.
@@ -41,11 +44,11 @@ struct BlockMultiplier::Scratch {
 };
 
 BlockMultiplier::BlockMultiplier(const MicroKernels& kernels, MatrixLoops loops,
-                                 bool b_is_bf16)
+                                 Storage b_storage)
     : kernels_(kernels),
-      b_readers_(b_is_bf16 ? kernels.bf16_readers : kernels.readers),
+      b_readers_(kernels.ReadersOf(b_storage)),
       loops_(std::move(loops)),
-      b_element_bytes_(b_is_bf16 ? 2 : kernels.element_bytes),
+      b_element_bytes_(StoredBytes(b_storage, kernels.element_bytes)),
       b_is_large_(loops_.depth.size() * loops_.columns.size *
                       b_element_bytes_ >=
                   kCachedBytes),
@@ -93,17 +96,29 @@ BlockMultiplier::Blocking BlockMultiplier::ChooseBlocking(int64_t rows) const {
   const int64_t element = kernels_.element_bytes;
   if (columns.a != 0) return {Method::kLanewise, lanes, 1024, 64};
 
-  const bool depth_is_contiguous = depth.axes().size() == 1 &&
-                                   depth.inner().a == element &&
-                                   depth.inner().b == b_element_bytes_;
+  const bool has_thin_kernels = b_readers_.inner_products != nullptr;
+  const bool depth_is_contiguous =
+      has_thin_kernels && depth.inner().a == element &&
+      depth.inner().b == b_element_bytes_ &&
+      (depth.axes().size() == 1 ||
+       (depth.inner().size >= kMinRun && columns.size <= 4));
   // Summing across lanes must cost less than transposing B or idle lanes would.
   if (depth_is_contiguous && depth.size() >= lanes &&
-      (rows <= 2 || columns.size <= lanes / 4 ||
+      (rows <= 2 || columns.size <= lanes / 4 || depth.axes().size() > 1 ||
        (depth.size() >= 4 * lanes * std::min(rows, columns.size) &&
         (rows <= 8 || columns.size <= lanes / 2)))) {
     // Further rows must find four columns of the slice in the L1 cache.
     return {Method::kInnerProducts, 4, INT32_MAX,
             (rows <= 2 ? 16384 : 4096) / element};
+  }
+
+  if (has_thin_kernels && rows <= StreamArgs::kMaxRows &&
+      columns.b == b_element_bytes_ && depth.size() >= StreamArgs::kDepthStep) {
+    const int64_t line = 64 / b_element_bytes_;
+    return {Method::kStreamedRows, line,
+            kStreamedBytes / element /
+                static_cast<int64_t>(std::bit_ceil<uint64_t>(rows)),
+            256};
   }
 
   // The widest panel, unless a narrower one lets a single tile take all rows or
@@ -173,8 +188,8 @@ void BlockMultiplier::Run(const Block& block, const Block* next,
       }
     }
     const bool accumulate = slice.depth.begin != block.depth.begin;
-    if (blocking.method == Method::kLanewise ||
-        blocking.method == Method::kInnerProducts) {
+    if (blocking.method != Method::kPackedTiles &&
+        blocking.method != Method::kDirectTiles) {
       RunInPlace(slice, blocking.method, accumulate, parts);
     } else {
       const bool same_b = following.b == slice.b &&
@@ -221,14 +236,15 @@ void BlockMultiplier::PackA(const Block& slice, IndexRange rows,
   int64_t* row_offset = scratch.a_rows;
   for (int64_t panel = 0; rows.size() > 0;) {
     const int64_t count = loops_.rows.FirstRun(rows).size();
-    kernels_.readers.pack_contiguous_columns(
-        {.source = slice.a + loops_.rows.OffsetsAt(rows.begin).a,
-         .depth_offsets = scratch.a_depth,
-         .depth = slice.depth.size(),
-         .columns = count,
-         .panels = scratch.a_panels + panel,
-         .panel_vectors = 1,
-         .panel_stride = panel_stride});
+    kernels_.ReadersOf(Storage::kFull)
+        .pack_contiguous_columns(
+            {.source = slice.a + loops_.rows.OffsetsAt(rows.begin).a,
+             .depth_offsets = scratch.a_depth,
+             .depth = slice.depth.size(),
+             .columns = count,
+             .panels = scratch.a_panels + panel,
+             .panel_vectors = 1,
+             .panel_stride = panel_stride});
     for (int64_t i = 0; i < count; i += kernels_.lanes, panel += panel_stride) {
       for (int64_t j = 0; j < std::min(kernels_.lanes, count - i); ++j) {
         *row_offset++ = panel + j * kernels_.element_bytes;
@@ -342,6 +358,21 @@ void BlockMultiplier::RunTiles(const Block& slice, const Blocking& blocking,
   }
 }
 
+// Lists the contiguous runs of `depth`, with their lengths in packed_a_depth,
+// and counts them.
+int64_t BlockMultiplier::ListRuns(IndexRange depth,
+                                  const Scratch& scratch) const {
+  int64_t count = 0;
+  for (; depth.size() > 0; ++count) {
+    const Axis start = loops_.depth.OffsetsAt(depth.begin);
+    scratch.a_depth[count] = start.a;
+    scratch.b_depth[count] = start.b;
+    scratch.packed_a_depth[count] = loops_.depth.FirstRun(depth).size();
+    depth.begin += scratch.packed_a_depth[count];
+  }
+  return count;
+}
+
 void BlockMultiplier::RunInPlace(const Block& slice, Method method,
                                  bool accumulate,
                                  const Scratch& scratch) const {
@@ -349,7 +380,10 @@ void BlockMultiplier::RunInPlace(const Block& slice, Method method,
   const std::byte* a = slice.a + slice.columns.begin * columns.a;
   const std::byte* b = slice.b + slice.columns.begin * columns.b;
   std::byte* c = slice.c + slice.columns.begin * columns.c;
-  if (method == Method::kLanewise) {
+  int64_t runs = 0;
+  if (method == Method::kInnerProducts) {
+    runs = ListRuns(slice.depth, scratch);
+  } else {
     loops_.depth.FillOffsets(&Axis::a, slice.depth, scratch.a_depth);
     loops_.depth.FillOffsets(&Axis::b, slice.depth, scratch.b_depth);
   }
@@ -362,12 +396,17 @@ void BlockMultiplier::RunInPlace(const Block& slice, Method method,
           {a, scratch.a_rows, scratch.a_depth, b, scratch.b_depth, c,
            scratch.c_rows, rows.size(), slice.columns.size(),
            slice.depth.size(), accumulate});
+    } else if (method == Method::kStreamedRows) {
+      b_readers_.streamed_rows(
+          {{a, scratch.a_rows, scratch.a_depth, b, scratch.b_depth, c,
+            scratch.c_rows, rows.size(), slice.columns.size(),
+            slice.depth.size(), accumulate},
+           scratch.b_panels});
     } else {
-      const Axis start = loops_.depth.OffsetsAt(slice.depth.begin);
-      b_readers_.inner_products({a + start.a, scratch.a_rows, b + start.b,
-                                 columns.b, c, scratch.c_rows, rows.size(),
-                                 slice.columns.size(), slice.depth.size(),
-                                 accumulate});
+      b_readers_.inner_products(
+          {a, scratch.a_rows, b, columns.b, c, scratch.c_rows, rows.size(),
+           slice.columns.size(), runs, scratch.a_depth, scratch.b_depth,
+           scratch.packed_a_depth, accumulate});
     }
   }
 }

@@ -34,7 +34,7 @@ struct Block {
 class BlockMultiplier {
  public:
   BlockMultiplier(const MicroKernels& kernels, MatrixLoops loops,
-                  bool b_is_bf16);
+                  Storage b_storage);
 
   const MatrixLoops& loops() const { return loops_; }
   int64_t scratch_bytes() const;
@@ -49,6 +49,8 @@ class BlockMultiplier {
     kPackedTiles,    // B is copied into panels, which many tiles then read.
     kDirectTiles,    // B is read where it is.
     kInnerProducts,  // Vectors run along the depth.
+    kStreamedRows,   // Whole rows of B are added to a few of C, which stay in
+                     // cache.
     kLanewise,       // Vectors of A meet vectors of B.
   };
   struct Blocking {
@@ -69,6 +71,7 @@ class BlockMultiplier {
                 const Block* next, const Scratch& scratch) const;
   void RunInPlace(const Block& slice, Method method, bool accumulate,
                   const Scratch& scratch) const;
+  int64_t ListRuns(IndexRange depth, const Scratch& scratch) const;
   void PackA(const Block& slice, IndexRange rows, const Scratch& scratch) const;
   void PackB(const Block& slice, int64_t panel_vectors,
              const Scratch& scratch) const;

@@ -38,7 +38,7 @@ constexpr int64_t kMinCutRows = 12;
 
 struct Contraction::Loops {
   Loops(const ContractionSpec& spec, int64_t element_bytes) {
-    const int64_t b_bytes = spec.b_is_bf16 ? 2 : element_bytes;
+    const int64_t b_bytes = StoredBytes(spec.b_storage, element_bytes);
     const auto in_bytes = [&](std::vector<Axis> axes) {
       for (Axis& axis : axes) {
         axis = {axis.size, axis.a * element_bytes, axis.b * b_bytes,
@@ -54,7 +54,8 @@ struct Contraction::Loops {
     std::vector<Axis> rows = StridedLoops(in_bytes(spec.rows), &Axis::c).axes();
     for (std::vector<Axis>* axes : {&outer, &rows}) {
       const Axis& inner = axes->back();
-      const bool lanewise = inner.a == element_bytes && !spec.b_is_bf16 &&
+      const bool lanewise = inner.a == element_bytes &&
+                            spec.b_storage == Storage::kFull &&
                             (inner.b == element_bytes || inner.b == 0);
       if (inner.c == element_bytes && (inner.a == 0 || lanewise)) {
         matrix.columns = inner;
@@ -94,13 +95,13 @@ Contraction::Contraction(const ContractionSpec& spec, int vector_bits)
           GetMicroKernels(spec.arithmetic, vector_bits),
           Loops(spec,
                 GetMicroKernels(spec.arithmetic, vector_bits).element_bytes),
-          spec.b_is_bf16) {}
+          spec.b_storage) {}
 
 Contraction::Contraction(const MicroKernels& kernels, Loops loops,
-                         bool b_is_bf16)
+                         Storage b_storage)
     : kernels_(kernels),
       batch_(std::move(loops.batch)),
-      multiplier_(kernels, std::move(loops.matrix), b_is_bf16) {
+      multiplier_(kernels, std::move(loops.matrix), b_storage) {
   const StridedLoops& rows = multiplier_.loops().rows;
   const int64_t row_bytes =
       multiplier_.loops().columns.size * kernels.element_bytes;
@@ -130,7 +131,8 @@ int64_t Contraction::ChooseDepthParts() const {
     return 1;  // C has gaps.
   const BlockMultiplier::Blocking& blocking = multiplier_.blocking();
   const bool streams_b =
-      blocking.method == BlockMultiplier::Method::kDirectTiles && m <= 2;
+      blocking.method == BlockMultiplier::Method::kStreamedRows ||
+      (blocking.method == BlockMultiplier::Method::kDirectTiles && m <= 2);
   const int64_t other_parts = std::max<int64_t>(m / kMinCutRows, 1) *
                               CeilDiv(n, blocking.panel_columns);
   const double room =

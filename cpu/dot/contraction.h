@@ -36,7 +36,7 @@ class Contraction {
   struct Loops;
   struct Split;
 
-  Contraction(const MicroKernels& kernels, Loops loops, bool b_is_bf16);
+  Contraction(const MicroKernels& kernels, Loops loops, Storage b_storage);
   double Work() const;
   int64_t ChooseDepthParts() const;
   Split ChooseSplit(int threads) const;

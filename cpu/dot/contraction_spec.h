@@ -7,8 +7,18 @@
 namespace xla_lite::cpu {
 
 // What sums are computed in. Integers wrap, so signed ones need no kernels of
-// their own.
-enum class Arithmetic : uint8_t { kF32, kF64, kU32, kU64 };
+// their own. With kS16Pairs an element of A or B is two s16s, and both products
+// go into one 32-bit sum.
+enum class Arithmetic : uint8_t { kF32, kF64, kU32, kU64, kS16Pairs };
+
+// How an operand lies in memory, if that is narrower than its arithmetic. kF32
+// reads all of these, and kU32 reads kS8 and kU8. The numbers are saved.
+enum class Storage : uint8_t { kFull, kBf16, kF16, kS8, kU8, kS4 };
+inline constexpr int kStorageCount = 6;
+
+inline int64_t StoredBytes(Storage storage, int64_t full) {
+  return storage == Storage::kFull ? full : storage <= Storage::kF16 ? 2 : 1;
+}
 
 // One loop over the three arrays of C = A B: its trip count, and how far each
 // trip moves in each array.
@@ -31,8 +41,7 @@ struct Axis {
 // slice of one.
 struct ContractionSpec {
   Arithmetic arithmetic = Arithmetic::kF32;
-  // With kF32, B may be stored as bf16.
-  bool b_is_bf16 = false;
+  Storage b_storage = Storage::kFull;
   std::vector<Axis> batch;
   std::vector<Axis> rows;     // These do not move in B,
   std::vector<Axis> columns;  // nor these in A,

@@ -66,21 +66,106 @@ bool LoopIsFaster(const HloInstruction& dot) {
   const int64_t depth = lhs.Count(lhs.dims.contracting);
   const double limit =
       IsInteger(AccumulationType(dot)) ? kMaxIntegerLoop : kMaxFloatLoop;
+  // Four real dots would each read a copy of half the matrix.
+  if (IsComplex(dot.element_type()) &&
+      std::min(lhs.Count(lhs.dims.free), rhs.Count(rhs.dims.free)) == 1 &&
+      (lhs.Count(lhs.dims.free) == 1
+           ? rhs.IsContiguousIn(rhs.dims.contracting)
+           : lhs.IsContiguousIn(lhs.dims.contracting)))
+    return true;
   return outputs == 1 || depth == 1 || outputs * depth <= limit ||
          dot.shape().ElementCount() == 0;
+}
+
+// `x` before the conversions that only widened it.
+HloInstruction* BeforeWidening(HloInstruction* x) {
+  while (x->opcode() == HloOpcode::kConvert) {
+    const PrimitiveType from = x->operand(0)->element_type(),
+                        to = x->element_type();
+    const bool is_exact =
+        IsFloat(from) ? BitWidth(from) == 16 && to == PrimitiveType::kF32
+                      : BitWidth(from) <= 8 && BitWidth(to) >= 16 &&
+                            (IsFloat(to) || IsSignedInteger(to));
+    if (!is_exact) break;
+    x = x->operand(0);
+  }
+  return x;
+}
+
+bool IsReadNarrow(HloInstruction* x, PrimitiveType type) {
+  return StorageOf(BeforeWidening(x)->element_type(), type)
+             .value_or(Storage::kFull) != Storage::kFull;
+}
+
+bool FitsInPairs(const Factor& factor) {
+  const PrimitiveType type = BeforeWidening(factor.value)->element_type();
+  return !IsFloat(type) &&
+         (BitWidth(type) <= 8 || type == PrimitiveType::kS16) &&
+         factor.Count(factor.dims.free) >= kMinPairedSide &&
+         factor.Count(factor.dims.contracting) >= 4;
+}
+
+// Gives each operand the shape [batch, free, depth / 2, 2], or the right one
+// [batch, depth / 2, free, 2] if that moves less.
+HloInstruction* BuildDotOfPairs(Builder& b, const HloInstruction& dot,
+                                PrimitiveType type) {
+  HloInstruction* operands[2];
+  IntList contracting[2], sizes;
+  for (const int i : {0, 1}) {
+    const Factor factor(dot, i);
+    const DotOperandDimensions& dims = factor.dims;
+    const int64_t batch = factor.Count(dims.batch),
+                  free = factor.Count(dims.free),
+                  depth = factor.Count(dims.contracting);
+    const bool depth_first = i == 1 && !factor.IsContiguousIn(dims.contracting);
+    HloInstruction* x =
+        b.Convert(BeforeWidening(factor.value), PrimitiveType::kS16);
+    x = depth_first
+            ? b.Reshape(
+                  b.Transpose(x, Join(dims.batch, dims.contracting, dims.free)),
+                  {batch, depth, free})
+            : b.Reshape(
+                  b.Transpose(x, Join(dims.batch, dims.free, dims.contracting)),
+                  {batch, free, depth});
+    if (depth % 2 != 0) {
+      Padding padding(3);
+      padding[depth_first ? 1 : 2] = {0, 1};
+      x = b.Pad(x, b.Scalar(PrimitiveType::kS16, 0), padding);
+    }
+    const int64_t pairs = CeilDiv(depth, 2);
+    operands[i] =
+        depth_first
+            ? b.Transpose(b.Reshape(x, {batch, pairs, 2, free}), {0, 1, 3, 2})
+            : b.Reshape(x, {batch, free, pairs, 2});
+    contracting[i] = {depth_first ? 1 : 2, 3};
+    if (i == 0) sizes = {batch};
+    sizes.push_back(free);
+  }
+  const AttributeMap numbers =
+      AttributeMap()
+          .Set(attr::kLhsBatchDims, {0})
+          .Set(attr::kRhsBatchDims, {0})
+          .Set(attr::kLhsContractingDims, contracting[0])
+          .Set(attr::kRhsContractingDims, contracting[1]);
+  return b.Reshape(b.Op(HloOpcode::kDot, Shape(type, sizes),
+                        {operands[0], operands[1]}, numbers),
+                   dot.shape().dimensions());
 }
 
 // Null if `dot` can stay as it is.
 HloInstruction* BuildLibraryDot(Builder& b, const HloInstruction& dot,
                                 PrimitiveType type) {
+  if (IsDotOfPairs(dot)) return nullptr;
   Factor factors[] = {{dot, 0}, {dot, 1}};
+  if (ArithmeticOf(type) == Arithmetic::kU32 &&
+      std::ranges::all_of(factors, FitsInPairs))
+    return BuildDotOfPairs(b, dot, type);
   for (int i : {0, 1}) {
     Factor& factor = factors[i];
     const bool packed = i == PackedOperand(dot);
-    const bool stays_bf16 =
-        packed && type == PrimitiveType::kF32 &&
-        factor.value->element_type() == PrimitiveType::kBF16;
-    if (!stays_bf16) factor.value = b.Convert(factor.value, type);
+    factor.value = packed && IsReadNarrow(factor.value, type)
+                       ? BeforeWidening(factor.value)
+                       : b.Convert(factor.value, type);
     if (!factor.NeedsTranspose(packed)) continue;
     const DotOperandDimensions& dims = factor.dims;
     factor.Transpose(b, packed ? Join(dims.batch, dims.contracting, dims.free)
@@ -154,12 +239,40 @@ absl::StatusOr<HloInstruction*> SwapIntoTranspose(HloInstruction& dot) {
   return swapped;
 }
 
+// Only the right operand is read as it is stored, so narrow weights go there.
+// Returns the dot that takes the place of `dot`, or `dot` itself.
+absl::StatusOr<HloInstruction*> SwapNarrowWeights(HloInstruction& dot,
+                                                  PrimitiveType type) {
+  const Factor lhs(dot, 0), rhs(dot, 1);
+  const int64_t columns = rhs.Count(rhs.dims.free);
+  if (columns == 1 || columns > kMinColumnRun ||
+      lhs.Count(lhs.dims.free) < 16 * columns ||
+      lhs.Count(lhs.dims.contracting) < 16 * columns ||
+      !IsReadNarrow(lhs.value, type))
+    return &dot;
+  const int64_t batch = std::ssize(lhs.dims.batch);
+  IntList order = Sequence(dot.shape().rank());
+  std::rotate(order.begin() + batch, order.end() - std::ssize(rhs.dims.free),
+              order.end());
+  Builder b(dot);
+  HloInstruction* swapped =
+      b.Op(HloOpcode::kDot,
+           Shape(dot.element_type(), Pick(dot.shape().dimensions(), order)),
+           {rhs.value, lhs.value}, DimensionNumbers(rhs, lhs));
+  XL_ASSIGN_OR_RETURN(
+      HloInstruction * result,
+      b.Finish(b.Transpose(swapped, InversePermutation(order))));
+  dot.parent()->ReplaceInstruction(&dot, result);
+  return swapped;
+}
+
 absl::StatusOr<bool> Canonicalize(HloInstruction& original) {
   const PrimitiveType type = AccumulationType(original);
   const bool as_loop = LoopIsFaster(original);
   HloInstruction* dot = &original;
   if (!as_loop) {
     XL_ASSIGN_OR_RETURN(dot, SwapIntoTranspose(original));
+    XL_ASSIGN_OR_RETURN(dot, SwapNarrowWeights(*dot, type));
     if (IsComplex(type)) {
       XL_ASSIGN_OR_RETURN(const auto parts, SplitComplex(*dot, type));
       for (HloInstruction* part : parts) {

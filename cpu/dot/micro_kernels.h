@@ -63,7 +63,7 @@ struct PackArgs {
   int64_t panel_stride;
 };
 
-// C(i, j) = the sum of A(i, k) * B(k, j), for operands contiguous in k.
+// C(i, j) = the sum of A(i, k) * B(k, j), for operands contiguous in runs of k.
 struct InnerProductArgs {
   const std::byte* a;
   const int64_t* a_rows;
@@ -73,7 +73,10 @@ struct InnerProductArgs {
   const int64_t* c_rows;
   int64_t rows;
   int64_t columns;
-  int64_t depth;
+  int64_t runs;
+  const int64_t* a_runs;
+  const int64_t* b_runs;
+  const int64_t* run_lengths;
   bool accumulate;
 };
 
@@ -93,13 +96,24 @@ struct LanewiseArgs {
   bool accumulate;
 };
 
+// The same fields for C(i, j) = the sum of A(i, k) * B(k, j), with B contiguous
+// in j.
+struct StreamArgs : LanewiseArgs {
+  static constexpr int kMaxRows = 4;
+  static constexpr int kDepthStep = 8;
+
+  std::byte* sums;  // Room for C's rows, in whole vectors.
+};
+
 // The kernels that read an operand as it is stored.
 struct OperandReaders {
   void (*pack_contiguous_columns)(const PackArgs&);
   // Needs only the first of `depth_offsets`.
   void (*pack_contiguous_depth)(const PackArgs&);
   void (*pack_any)(const PackArgs&);
+  // Null for kS16Pairs.
   void (*inner_products)(const InnerProductArgs&);
+  void (*streamed_rows)(const StreamArgs&);
 };
 
 struct MicroKernels {
@@ -108,6 +122,9 @@ struct MicroKernels {
   using Tile = void (*)(const TileArgs&);
 
   int64_t vector_bytes() const { return lanes * element_bytes; }
+  const OperandReaders& ReadersOf(Storage storage) const {
+    return readers[static_cast<int>(storage)];
+  }
   // The last two tiles share the rows that are left, since a low tile is slow.
   int64_t RowsOfNextTile(int64_t vectors, int64_t left) const {
     const int64_t most = max_rows[vectors - 1];
@@ -121,8 +138,7 @@ struct MicroKernels {
   int64_t max_vectors;
   int64_t max_rows[kMaxTileVectors];
   Tile tiles[kMaxTileVectors][kMaxTileRows];  // [vectors - 1][rows - 1]
-  OperandReaders readers;
-  OperandReaders bf16_readers;  // For kF32 only.
+  OperandReaders readers[kStorageCount];
   void (*lanewise)(const LanewiseArgs&);
   void (*lanewise_broadcasting)(const LanewiseArgs&);
   void (*add)(const std::byte* addend, std::byte* sum, int64_t count);

@@ -13,6 +13,7 @@
 #include "cpu/dot/micro_kernels.h"
 #include "cpu/dot/packing_kernels.h"
 #include "cpu/dot/simd.h"
+#include "cpu/dot/thin_kernels.h"
 
 namespace xla_lite::cpu::XL_SIMD_NAMESPACE {
 
@@ -60,7 +61,7 @@ XL_SIMD_INLINE void StoreTile(const TileArgs& args, std::byte* c,
 
 // The sums start at zero and meet C only at the end. That hides the wait for C,
 // and makes a long sum a sum of short ones, which rounds less.
-template <typename T, int kRows, int kVectors>
+template <typename T, bool kPairs, int kRows, int kVectors>
 XL_SIMD void MultiplyTile(const TileArgs& args) {
   const std::byte* a[kRows];
   XL_UNROLL for (int i = 0; i < kRows; ++i) a[i] = args.a + args.a_rows[i];
@@ -89,7 +90,11 @@ XL_SIMD void MultiplyTile(const TileArgs& args) {
         XL_UNROLL for (int i = 0; i < kRows; ++i) {
           const T factor = LoadScalar<T>(a[i] + *k);
           XL_UNROLL for (int v = 0; v < kVectors; ++v) {
-            sums[i][v] += factor * row[v];
+            if constexpr (kPairs) {
+              sums[i][v] += MultiplyPairs(Vector<T>{} + factor, row[v]);
+            } else {
+              sums[i][v] += factor * row[v];
+            }
           }
         }
       }
@@ -99,84 +104,6 @@ XL_SIMD void MultiplyTile(const TileArgs& args) {
       StoreTile<T, kRows, kVectors, true>(args, c, sums);
     } else {
       StoreTile<T, kRows, kVectors, false>(args, c, sums);
-    }
-  }
-}
-
-template <typename T, int kHalf = kLanes<T> / 2>
-XL_SIMD_INLINE T SumOfLanes(Vector<T> vector) {
-  if constexpr (kHalf == 0) {
-    return vector[0];
-  } else {
-    Vector<T> other = vector;
-    ExchangeBlocks<kHalf>(vector, other,
-                          std::make_integer_sequence<int, kLanes<T>>());
-    return SumOfLanes<T, kHalf / 2>(vector + other);
-  }
-}
-
-// The kernels below load under a mask only at an edge.
-template <typename T, typename Stored, bool kPartial>
-XL_SIMD_INLINE Vector<T> LoadAtEdge(const std::byte* address, int lanes) {
-  return kPartial ? LoadFirst<T, Stored>(address, lanes)
-                  : Load<T, Stored>(address);
-}
-
-template <typename T, typename Stored, bool kPartial, int kRows, int kColumns>
-XL_SIMD_INLINE void InnerProductStep(const std::byte* const* a,
-                                     const std::byte* b, int64_t b_stride,
-                                     int64_t k, int lanes,
-                                     Vector<T> (&sums)[kRows][kColumns]) {
-  XL_UNROLL for (int j = 0; j < kColumns; ++j) {
-    const Vector<T> column = LoadAtEdge<T, Stored, kPartial>(
-        b + j * b_stride + k * sizeof(Stored), lanes);
-    XL_UNROLL for (int i = 0; i < kRows; ++i) {
-      sums[i][j] +=
-          column * LoadAtEdge<T, T, kPartial>(a[i] + k * sizeof(T), lanes);
-    }
-  }
-}
-
-template <typename T, typename Stored, int kRows, int kColumns>
-XL_SIMD_INLINE void InnerProductTile(const InnerProductArgs& args, int64_t row,
-                                     int64_t column, int64_t spacing) {
-  const std::byte* a[kRows];
-  XL_UNROLL for (int i = 0; i < kRows; ++i) a[i] =
-      args.a + args.a_rows[row + i];
-  const std::byte* b = args.b + column * args.b_column_stride;
-  const int64_t stride = spacing * args.b_column_stride;
-  Vector<T> sums[kRows][kColumns] = {};
-  int64_t k = 0;
-  XL_NO_UNROLL for (; k + kLanes<T> <= args.depth; k += kLanes<T>) {
-    InnerProductStep<T, Stored, false>(a, b, stride, k, 0, sums);
-  }
-  if (k < args.depth) {
-    InnerProductStep<T, Stored, true>(a, b, stride, k, args.depth - k, sums);
-  }
-  XL_UNROLL for (int i = 0; i < kRows; ++i) {
-    XL_UNROLL for (int j = 0; j < kColumns; ++j) {
-      std::byte* c =
-          args.c + args.c_rows[row + i] + (column + j * spacing) * sizeof(T);
-      const T sum = SumOfLanes<T>(sums[i][j]);
-      Store<T>(c, args.accumulate ? sum + LoadScalar<T>(c) : sum);
-    }
-  }
-}
-
-// Takes one column from each quarter of B, which makes four long streams.
-template <typename T, typename Stored>
-XL_SIMD void InnerProducts(const InnerProductArgs& args) {
-  const int64_t quarter = args.columns / 4;
-  for (int64_t j = 0; j < quarter; ++j) {
-    int64_t i = 0;
-    for (; i + 2 <= args.rows; i += 2) {
-      InnerProductTile<T, Stored, 2, 4>(args, i, j, quarter);
-    }
-    if (i < args.rows) InnerProductTile<T, Stored, 1, 4>(args, i, j, quarter);
-  }
-  for (int64_t i = 0; i < args.rows; ++i) {
-    XL_NO_UNROLL for (int64_t j = 4 * quarter; j < args.columns; ++j) {
-      InnerProductTile<T, Stored, 1, 1>(args, i, j, 0);
     }
   }
 }
@@ -241,54 +168,69 @@ XL_SIMD void Add(const std::byte* addend, std::byte* sum, int64_t count) {
                 count);
 }
 
-template <typename T, int kVectors, int... kRow>
+template <typename T, bool kPairs, int kVectors, int... kRow>
 constexpr void AddTiles(MicroKernels& kernels,
                         std::integer_sequence<int, kRow...>) {
   kernels.max_vectors = kVectors;
   kernels.max_rows[kVectors - 1] = sizeof...(kRow);
-  ((kernels.tiles[kVectors - 1][kRow] = MultiplyTile<T, kRow + 1, kVectors>),
+  ((kernels.tiles[kVectors - 1][kRow] =
+        MultiplyTile<T, kPairs, kRow + 1, kVectors>),
    ...);
 }
 
 template <typename T, typename Stored>
 inline constexpr OperandReaders kReaders = {
     PackContiguousColumns<T, Stored>, PackContiguousDepth<T, Stored>,
-    PackAny<T, Stored>, InnerProducts<T, Stored>};
+    PackAny<T, Stored>, InnerProducts<T, Stored>, StreamedRows<T, Stored>};
 
-template <typename T>
+template <typename T, bool kPairs>
 constexpr MicroKernels MakeKernels() {
   MicroKernels kernels = {.element_bytes = sizeof(T),
                           .lanes = kLanes<T>,
-                          .readers = kReaders<T, T>,
+                          .readers = {kReaders<T, T>},
                           .lanewise = Lanewise<T, false>,
                           .lanewise_broadcasting = Lanewise<T, true>,
                           .add = Add<T>};
+  const auto readers = [&](Storage storage) -> OperandReaders& {
+    return kernels.readers[static_cast<int>(storage)];
+  };
+  if constexpr (kPairs) {
+    readers(Storage::kFull).inner_products = nullptr;
+    readers(Storage::kFull).streamed_rows = nullptr;
+  } else if constexpr (sizeof(T) == 4) {
+    readers(Storage::kS8) = kReaders<T, int8_t>;
+    readers(Storage::kU8) = kReaders<T, uint8_t>;
+  }
   if constexpr (std::is_same_v<T, float>) {
-    kernels.bf16_readers = kReaders<T, Bf16>;
+    readers(Storage::kBf16) = kReaders<T, Bf16>;
+    readers(Storage::kF16) = kReaders<T, F16>;
+    readers(Storage::kS4) = kReaders<T, S4>;
   }
   constexpr auto kSix = std::make_integer_sequence<int, 6>();
   constexpr auto kEight = std::make_integer_sequence<int, 8>();
-  if constexpr (std::is_integral_v<T>) {
-    AddTiles<T, 1>(kernels, std::make_integer_sequence<int, 4>());
+  if constexpr (std::is_integral_v<T> && !kPairs) {
+    AddTiles<T, kPairs, 1>(kernels, std::make_integer_sequence<int, 4>());
   } else if constexpr (kVectorRegisters == 16) {
-    AddTiles<T, 1>(kernels, kEight);
-    AddTiles<T, 2>(kernels, kSix);
+    // With eight rows, Clang loads all factors first, and spills a sum.
+    AddTiles<T, kPairs, 1>(kernels, kSix);
+    AddTiles<T, kPairs, 2>(kernels, kSix);
   } else {
-    AddTiles<T, 1>(kernels, kEight);
-    AddTiles<T, 2>(kernels, kEight);
-    AddTiles<T, 3>(kernels, kEight);
-    AddTiles<T, 4>(kernels, kSix);
+    AddTiles<T, kPairs, 1>(kernels, kEight);
+    AddTiles<T, kPairs, 2>(kernels, kEight);
+    AddTiles<T, kPairs, 3>(kernels, kEight);
+    AddTiles<T, kPairs, 4>(kernels, kSix);
   }
   return kernels;
 }
 
-template <typename T>
-inline constexpr MicroKernels kKernels = MakeKernels<T>();
+template <typename T, bool kPairs = false>
+inline constexpr MicroKernels kKernels = MakeKernels<T, kPairs>();
 
 // Not for kU64.
 inline const MicroKernels& KernelsFor(Arithmetic arithmetic) {
   if (arithmetic == Arithmetic::kF32) return kKernels<float>;
   if (arithmetic == Arithmetic::kF64) return kKernels<double>;
+  if (arithmetic == Arithmetic::kS16Pairs) return kKernels<uint32_t, true>;
   return kKernels<uint32_t>;
 }
 

@@ -8,18 +8,19 @@
 // the inline functions of other headers too, and the linker might then pick
 // those copies for a CPU that cannot run them.
 
+#include <immintrin.h>
+
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
 #include <type_traits>
 
 #if XL_VECTOR_BITS == 512
-#include <immintrin.h>
-#define XL_SIMD [[gnu::target("avx512f,avx512vl,avx512bw,avx512dq,avx2,fma")]]
+#define XL_SIMD \
+  [[gnu::target("avx512f,avx512vl,avx512bw,avx512dq,avx2,fma,f16c")]]
 #define XL_SIMD_NAMESPACE simd512
 #elif XL_VECTOR_BITS == 256
-#include <immintrin.h>
-#define XL_SIMD [[gnu::target("avx2,fma")]]
+#define XL_SIMD [[gnu::target("avx2,fma,f16c")]]
 #define XL_SIMD_NAMESPACE simd256
 #else
 #define XL_SIMD
@@ -35,7 +36,7 @@ namespace xla_lite::cpu::XL_SIMD_NAMESPACE {
 
 inline constexpr int kVectorBytes = XL_VECTOR_BITS / 8;
 inline constexpr int kCacheLineBytes = 64;
-#if XL_VECTOR_BITS == 512 || defined(__aarch64__)
+#if XL_VECTOR_BITS == 512
 inline constexpr int kVectorRegisters = 32;
 #else
 inline constexpr int kVectorRegisters = 16;
@@ -50,36 +51,83 @@ using Vector = typename VectorOf<T, kVectorBytes>::Type;
 template <typename T>
 inline constexpr int kLanes = kVectorBytes / sizeof(T);
 
-// The stored form of a bf16 that is read as a float.
+// The stored forms that C++ has no type for.
 struct Bf16 {
   uint16_t bits;
 };
+struct F16 {
+  uint16_t bits;
+};
+struct S4 {
+  uint8_t low_bits;
+};
 
-// The loads read elements of type Stored, which is T or else Bf16.
-template <typename T, typename Stored = T>
-XL_SIMD_INLINE T LoadScalar(const std::byte* address) {
-  T value;
-  if constexpr (std::is_same_v<Stored, Bf16>) {
-    const uint32_t bits = uint32_t{LoadScalar<uint16_t>(address)} << 16;
-    std::memcpy(&value, &bits, sizeof(value));
-  } else {
-    std::memcpy(&value, address, sizeof(value));
-  }
-  return value;
-}
-
+// The loads read elements of type Stored, which is T or, if that has 32 bits,
+// one of those, int8_t or uint8_t.
 template <typename T, typename Stored = T>
 XL_SIMD_INLINE Vector<T> Load(const std::byte* address) {
-  if constexpr (std::is_same_v<Stored, Bf16>) {
-    typename VectorOf<uint16_t, kVectorBytes / 2>::Type bits;
-    std::memcpy(&bits, address, sizeof(bits));
-    return reinterpret_cast<Vector<T>>(
-        __builtin_convertvector(bits, Vector<uint32_t>) << 16);
-  } else {
+  if constexpr (std::is_same_v<Stored, T>) {
     Vector<T> value;
     std::memcpy(&value, address, sizeof(value));
     return value;
+  } else if constexpr (std::is_same_v<Stored, Bf16>) {
+    return reinterpret_cast<Vector<T>>(Load<uint32_t, uint16_t>(address) << 16);
+  } else if constexpr (std::is_same_v<Stored, F16>) {
+#if XL_VECTOR_BITS == 512
+    return _mm512_cvtph_ps(
+        _mm256_loadu_si256(reinterpret_cast<const __m256i*>(address)));
+#elif XL_VECTOR_BITS == 256
+    return _mm256_cvtph_ps(
+        _mm_loadu_si128(reinterpret_cast<const __m128i*>(address)));
+#else
+    // Scaling corrects the exponent's bias, for subnormals too.
+    const Vector<uint32_t> bits = Load<uint32_t, uint16_t>(address);
+    const auto scaled =
+        reinterpret_cast<Vector<float>>((bits & 0x7fff) << 13) * 0x1p112f;
+    const auto is_special =
+        reinterpret_cast<Vector<uint32_t>>((bits & 0x7c00) == 0x7c00);
+    return reinterpret_cast<Vector<T>>(
+        reinterpret_cast<Vector<uint32_t>>(scaled) | (is_special & 0x7f800000) |
+        (bits & 0x8000) << 16);
+#endif
+  } else if constexpr (std::is_same_v<Stored, S4>) {
+    const auto high = reinterpret_cast<Vector<int32_t>>(
+        Load<uint32_t, uint8_t>(address) << 28);
+    return __builtin_convertvector(high >> 28, Vector<T>);
+  } else {
+    typename VectorOf<Stored, kLanes<T> * sizeof(Stored)>::Type narrow;
+    std::memcpy(&narrow, address, sizeof(narrow));
+    return __builtin_convertvector(
+        __builtin_convertvector(narrow, Vector<int32_t>), Vector<T>);
   }
+}
+
+template <typename T, typename Stored = T>
+XL_SIMD_INLINE T LoadScalar(const std::byte* address) {
+  if constexpr (std::is_same_v<Stored, T>) {
+    T value;
+    std::memcpy(&value, address, sizeof(value));
+    return value;
+  } else {
+    std::byte copy[kVectorBytes / 2] = {};
+    std::memcpy(copy, address, sizeof(Stored));
+    return Load<T, Stored>(copy)[0];
+  }
+}
+
+// Adds the products of the two s16s in each lane, wrapping.
+XL_SIMD_INLINE Vector<uint32_t> MultiplyPairs(Vector<uint32_t> x,
+                                              Vector<uint32_t> y) {
+#if XL_VECTOR_BITS == 512
+  return reinterpret_cast<Vector<uint32_t>>(_mm512_madd_epi16(
+      reinterpret_cast<__m512i>(x), reinterpret_cast<__m512i>(y)));
+#elif XL_VECTOR_BITS == 256
+  return reinterpret_cast<Vector<uint32_t>>(_mm256_madd_epi16(
+      reinterpret_cast<__m256i>(x), reinterpret_cast<__m256i>(y)));
+#else
+  return reinterpret_cast<Vector<uint32_t>>(_mm_madd_epi16(
+      reinterpret_cast<__m128i>(x), reinterpret_cast<__m128i>(y)));
+#endif
 }
 
 template <typename V>
@@ -97,10 +145,10 @@ XL_SIMD_INLINE __m256i FirstWords(int count) {
 // Reads from 1 to kLanes<T> elements. The other lanes are zero.
 template <typename T, typename Stored = T>
 XL_SIMD_INLINE Vector<T> LoadFirst(const std::byte* address, int count) {
-  if constexpr (std::is_same_v<Stored, Bf16>) {
+  if constexpr (!std::is_same_v<Stored, T>) {
     std::byte copy[kVectorBytes / 2] = {};
-    std::memcpy(copy, address, count * sizeof(Bf16));
-    return Load<T, Bf16>(copy);
+    std::memcpy(copy, address, count * sizeof(Stored));
+    return Load<T, Stored>(copy);
   } else {
     [[maybe_unused]] const int words = count * (sizeof(T) / 4);
 #if XL_VECTOR_BITS == 512
@@ -119,6 +167,13 @@ XL_SIMD_INLINE Vector<T> LoadFirst(const std::byte* address, int count) {
     return value;
 #endif
   }
+}
+
+// A kernel loads under a mask only at an edge.
+template <typename T, typename Stored, bool kPartial>
+XL_SIMD_INLINE Vector<T> LoadAtEdge(const std::byte* address, int lanes) {
+  return kPartial ? LoadFirst<T, Stored>(address, lanes)
+                  : Load<T, Stored>(address);
 }
 
 // Writes from 1 to kLanes<T> elements.

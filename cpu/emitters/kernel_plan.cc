@@ -33,6 +33,24 @@ constexpr int64_t kMaxWholeLoop = 32768;
 constexpr size_t kMaxTiledLoads = 4;
 // Long enough in both directions for the hardware to prefetch.
 constexpr int64_t kTileSize = 128;
+// A smaller tile does not repay the call that transposes it.
+constexpr int64_t kMinTileElements = 128;
+
+// Whether a load is contiguous along variable `v` and far from it along the
+// last, so that they are to be tiled.
+bool IsTiledAlong(const LoopNest& nest, int64_t v) {
+  const auto last = std::ssize(nest.variables()) - 1;
+  return nest.variables()[v].size >= 8 && nest.variables()[last].size >= 8 &&
+         nest.body().reductions.empty() &&
+         std::ranges::any_of(
+             nest.body().graph.nodes(), [&](const ElementNode& node) {
+               return node.kind == NodeKind::kLoad &&
+                      node.index->CoefficientOf(v) == 1 &&
+                      node.index->CoefficientOf(last) > kMaxShuffledStride &&
+                      node.instruction->shape().ElementCount() >=
+                          nest.StepCount();
+             });
+}
 
 void ChooseRows(const LoopNest& nest, const CpuTarget& target,
                 std::optional<int64_t> rows, KernelPlan& plan) {
@@ -44,6 +62,8 @@ void ChooseRows(const LoopNest& nest, const CpuTarget& target,
   size_t count = 0;
   const auto enough = [&] {
     if (rows) return steps % *rows == 0;
+    if (count > 0 && IsTiledAlong(nest, static_cast<int64_t>(count) - 1))
+      return true;
     // The last loop is better left whole, for vectors.
     return steps >= wanted ||
            (steps >= 8 && variables[count].size <= kMaxWholeLoop &&
@@ -129,6 +149,7 @@ double AccessCost(std::optional<int64_t> stride, int lanes, bool is_store,
   if (stride && *stride > 1 && *stride <= kMaxShuffledStride &&
       (!is_store || target.has_avx512()))
     return 2.0 * static_cast<double>(*stride);
+  if (stride && !target.has_avx512()) return (is_store ? 2.0 : 1.5) * lanes;
   return (is_store ? 4.0 : 3.0) * lanes;
 }
 
@@ -141,7 +162,9 @@ void ChooseTiling(Piece& piece) {
   const std::vector<ElementNode>& nodes = piece.body->graph.nodes();
   for (size_t l = piece.loops.size() - 1; l-- > 0;) {
     const Loop rows = piece.loops[l];
-    if (rows.end - rows.begin < 8 || columns.end - columns.begin < 8) continue;
+    const int64_t height = rows.end - rows.begin,
+                  width = columns.end - columns.begin;
+    if (height < 8 || width < 8 || height * width < kMinTileElements) continue;
     for (size_t id = 0;
          id < nodes.size() && piece.tiling.loads.size() < kMaxTiledLoads;
          ++id) {
@@ -356,13 +379,29 @@ KernelPlan PlanKernel(const LoopNest& nest, const CpuTarget& target,
                       std::optional<int64_t> rows, const IntList& streamed) {
   KernelPlan plan = {.variables = nest.variables(), .is_scan = nest.is_scan()};
   ChooseRows(nest, target, rows, plan);
-  for (LoopPart& part : CutLoops(nest)) {
-    Piece& piece = plan.pieces.emplace_back(
-        Piece{std::move(part.ranges), std::move(part.body)});
-    piece.streamed = streamed;
-    piece.loops = MakeLoops(plan, piece);
-    ChooseVectors(plan, target, piece);
-    ChooseSumBlocks(piece);
+  const std::vector<LoopPart> parts = CutLoops(nest);
+  const auto plan_pieces = [&] {
+    plan.pieces.clear();
+    for (const LoopPart& part : parts) {
+      Piece& piece = plan.pieces.emplace_back(Piece{part.ranges, part.body});
+      piece.streamed = streamed;
+      piece.loops = MakeLoops(plan, piece);
+      ChooseVectors(plan, target, piece);
+      ChooseSumBlocks(piece);
+    }
+  };
+  plan_pieces();
+  // A task with fewer rows than a tile needs would use only a part of each
+  // cache line that it reads.
+  const auto tiles_rows = [](const Piece& piece) {
+    return !piece.tiling.loads.empty() &&
+           piece.loops.end()[-2].steps_per_row == 1;
+  };
+  if (!rows && plan.scale == 1 &&
+      std::ranges::any_of(plan.pieces, tiles_rows)) {
+    plan.scale = plan.rows >= 128 ? 32 : plan.rows >= 32 ? 16 : 8;
+    plan.rows = CeilDiv(plan.rows, plan.scale);
+    plan_pieces();
   }
   return plan;
 }

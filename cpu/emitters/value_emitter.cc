@@ -1,12 +1,14 @@
 #include "cpu/emitters/value_emitter.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <utility>
 #include <vector>
 
+#include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Intrinsics.h"
 #include "xla_lite/codegen/index_emitter.h"
@@ -86,6 +88,20 @@ void StoreAroundCaches(llvm::IRBuilder<>& b, Value* value, Value* address,
   b.CreateAlignedStore(value, address, align);
   b.CreateBr(done);
   b.SetInsertPoint(done);
+}
+
+// How many lanes a constant mask has, if they are its first ones, or else 0.
+unsigned LeadingLanes(Value* mask) {
+  const auto* constant = llvm::dyn_cast<llvm::Constant>(mask);
+  unsigned count = 0;
+  for (int lane = 0; constant != nullptr && lane < ElementEmitter::Lanes(mask);
+       ++lane) {
+    const llvm::Constant* bit = constant->getAggregateElement(lane);
+    if (bit == nullptr ||
+        (!bit->isNullValue() && std::cmp_not_equal(count++, lane)))
+      return 0;
+  }
+  return count;
 }
 
 }  // namespace
@@ -371,6 +387,18 @@ Value* ValueEmitter::Load(NodeId id) {
     return LoadLanes(type, align, Address(node.number, node.type, node.index),
                      *stride, mask);
   }
+  if (stride && mask == nullptr && !target_.has_avx512()) {
+    Value* first = Address(node.number, node.type, node.index);
+    Value* lanes = llvm::PoisonValue::get(type);
+    for (int lane = 0; lane < piece_.lanes; ++lane)
+      lanes = b_.CreateInsertElement(
+          lanes,
+          b_.CreateAlignedLoad(
+              element,
+              b_.CreateGEP(element, first, b_.getInt64(lane * *stride)), align),
+          lane);
+    return lanes;
+  }
   return b_.CreateMaskedGather(type,
                                Addresses(node.number, element, node.index),
                                align, mask, llvm::Constant::getNullValue(type));
@@ -389,6 +417,14 @@ void ValueEmitter::Store(int64_t buffer, PrimitiveType type, IndexExpr position,
   Value* mask = mask_;
   const int64_t stride = StrideAlong(position, *vector_loop_).value_or(0);
 
+  if (stride > 1 && mask == nullptr && !target_.has_avx512()) {
+    Value* first = Address(buffer, type, position);
+    for (int lane = 0; lane < piece_.lanes; ++lane)
+      b_.CreateAlignedStore(
+          b_.CreateExtractElement(value, lane),
+          b_.CreateConstGEP1_64(element, first, lane * stride), align);
+    return;
+  }
   if (stride != -1 &&
       (stride < 1 ||
        stride > (target_.has_avx512() ? kMaxShuffledStride : 1))) {
@@ -418,6 +454,17 @@ void ValueEmitter::Store(int64_t buffer, PrimitiveType type, IndexExpr position,
     b_.CreateAlignedStore(b_.CreateExtractElement(value, *lane),
                           b_.CreateConstGEP1_64(element, address, *lane),
                           align);
+  } else if (const unsigned count = LeadingLanes(mask);
+             count > 0 && !target_.has_avx512()) {
+    // AVX2's masked store is slow on AMD's cores, and no later load is
+    // forwarded from it.
+    for (unsigned done = 0, size; done < count; done += size) {
+      size = std::bit_floor(count - done);
+      b_.CreateAlignedStore(
+          b_.CreateShuffleVector(value,
+                                 llvm::createSequentialMask(done, size, 0)),
+          b_.CreateConstGEP1_64(element, address, done), align);
+    }
   } else {
     b_.CreateMaskedStore(value, address, align, mask);
   }

@@ -9,9 +9,11 @@ namespace xla_lite {
 
 // The names are those of service/format/saved_executable.proto.
 
-XLA_LITE_NAMES(cpu::Arithmetic, f32, f64, u32, u64);
+XLA_LITE_NAMES(cpu::Arithmetic, f32, f64, u32, u64, s16_pairs);
+template <>
+inline constexpr int kNumberedValues<cpu::Storage> = cpu::kStorageCount;
 XLA_LITE_RECORD(cpu::Axis, size, a, b, c);
-XLA_LITE_RECORD(cpu::ContractionSpec, arithmetic, b_is_bf16, batch, rows,
+XLA_LITE_RECORD(cpu::ContractionSpec, arithmetic, b_storage, batch, rows,
                 columns, depth);
 XLA_LITE_RECORD(cpu::DotPlan, contraction, packed_operand, row_length);
 

@@ -5,15 +5,20 @@ package(default_visibility = ["//:internal"])
 xla_lite_library(
     name = "fft_kernel",
     srcs = [
+        "axis_transform.cc",
+        "axis_transform.h",
         "fft_kernel.cc",
         "line_transform.cc",
         "line_transform.h",
+        "long_transform.cc",
+        "long_transform.h",
     ],
     hdrs = ["fft_kernel.h"],
     deps = [
         "//cpu/parallel:row_tasks",
         "//cpu/parallel:vector_dispatch",
         "//cpu/runtime:kernel",
+        "//xla_lite/runtime:thread_pool",
     ],
 )
 

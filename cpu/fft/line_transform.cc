@@ -2,237 +2,252 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdint>
-#include <cstring>
 #include <numbers>
 #include <utility>
-#include <vector>
 
 #include "cpu/parallel/vector_dispatch.h"
 
 namespace xla_lite::cpu {
-
 namespace {
 
-constexpr int kRadices[] = {4, 2, 3, 5, 7};
+// A pass of a larger prime would cost more than a convolution.
+constexpr int kMaxRadix = 97;
 
-bool HasOnlySmallFactors(int64_t n) {
-  for (int radix : kRadices) {
-    while (n % radix == 0) n /= radix;
+int64_t WithoutFactorsUpTo(int64_t n, int most) {
+  for (int factor = 2; factor <= most && n > 1; ++factor) {
+    while (n % factor == 0) n /= factor;
   }
-  return n == 1;
+  return n;
 }
 
-int64_t PassLength(int64_t length) {
-  if (HasOnlySmallFactors(length)) return length;
-  int64_t size = (length + 1) / 2 * 4;
-  while (!HasOnlySmallFactors(size)) size += 4;
-  return size;
-}
-
-// V is T or a vector of T. Functions take it by reference, as they are inlined
-// into code for several instruction sets.
-template <typename V>
+// Functions take it by reference, as they are inlined into code for several
+// instruction sets.
+template <typename T>
 struct Point {
-  V re;
-  V im;
+  XL_INLINE void Read(const Tile<T>& tile, int64_t k) {
+    re = tile.re[2 * k];
+    im = tile.im[2 * k];
+  }
+  XL_INLINE void Write(const Tile<T>& tile, int64_t k) const {
+    tile.re[2 * k] = re;
+    tile.im[2 * k] = im;
+  }
+  XL_INLINE void Turn(const std::complex<T>& by) {
+    *this = {re * by.real() - im * by.imag(), re * by.imag() + im * by.real()};
+  }
+
+  typename Lanes<T>::Vector re;
+  typename Lanes<T>::Vector im;
 };
 
-// The transform of length 2 or 4, in place.
-template <int kRadix, typename V>
-XL_INLINE inline void EvenButterfly(Point<V> (&x)[kRadix]) {
-  const auto sum_and_difference = [](Point<V>& a, Point<V>& b) XL_INLINE {
-    const Point<V> sum = {a.re + b.re, a.im + b.im};
-    b = {a.re - b.re, a.im - b.im};
-    a = sum;
-  };
-  if constexpr (kRadix == 4) {
-    sum_and_difference(x[0], x[2]);
-    sum_and_difference(x[1], x[3]);
-    x[3] = {x[3].im, -x[3].re};
-    std::swap(x[1], x[2]);
-    sum_and_difference(x[0], x[2]);
-    sum_and_difference(x[1], x[3]);
-  } else {
-    sum_and_difference(x[0], x[1]);
-  }
-}
-
-// The transform of an odd length, in place. Opposite roots share products.
-template <int kRadix, typename V, typename T>
-XL_INLINE inline void OddButterfly(Point<V> (&x)[kRadix],
-                                   const Point<T> (&roots)[kRadix]) {
-  constexpr int kHalf = kRadix / 2;
-  Point<V> sums[kHalf + 1] = {x[0]};
-  Point<V> differences[kHalf + 1];
-#pragma GCC unroll 8
-  for (int j = 1; j <= kHalf; ++j) {
-    sums[j] = {x[j].re + x[kRadix - j].re, x[j].im + x[kRadix - j].im};
-    differences[j] = {x[j].re - x[kRadix - j].re, x[j].im - x[kRadix - j].im};
-    x[0] = {x[0].re + sums[j].re, x[0].im + sums[j].im};
-  }
-#pragma GCC unroll 8
-  for (int k = 1; k <= kHalf; ++k) {
-    Point<V> even = sums[0];
-    Point<V> odd = {};
-#pragma GCC unroll 8
-    for (int j = 1; j <= kHalf; ++j) {
-      const Point<T>& root = roots[j * k % kRadix];
-      even = {even.re + sums[j].re * root.re, even.im + sums[j].im * root.re};
-      odd = {odd.re - differences[j].im * root.im,
-             odd.im + differences[j].re * root.im};
-    }
-    x[k] = {even.re + odd.re, even.im + odd.im};
-    x[kRadix - k] = {even.re - odd.re, even.im - odd.im};
-  }
-}
-
-// One pass splits each signal of length kRadix * count into kRadix signals of
-// length `count`, which then lie side by side: the tile grows wider.
-//
-// The twiddles are the radix's own roots, then kRadix - 1 factors per output.
-template <int kRadix, typename V, typename T>
-XL_INLINE inline void RunPassOnColumns(Tile<T> from, Tile<T> to, int64_t count,
-                                       int64_t width, int64_t begin,
-                                       int64_t end,
-                                       const Twiddles<T>& twiddles) {
-  constexpr int64_t kLanes = sizeof(V) / sizeof(*from.re);
-  if (begin == end) return;
-  Point<T> roots[kRadix];
-  for (int j = 0; j < kRadix; ++j) roots[j] = {twiddles.re[j], twiddles.im[j]};
-  const T* factor_re = twiddles.re.data() + kRadix;
-  const T* factor_im = twiddles.im.data() + kRadix;
-  for (int64_t p = 0; p < count;
-       ++p, factor_re += kRadix - 1, factor_im += kRadix - 1) {
-    for (int64_t column = begin; column < end; column += kLanes) {
-      Point<V> x[kRadix];
-#pragma GCC unroll 8
-      for (int j = 0; j < kRadix; ++j) {
-        const int64_t at = (p + j * count) * width + column;
-        std::memcpy(&x[j].re, from.re + at, sizeof(V));
-        std::memcpy(&x[j].im, from.im + at, sizeof(V));
-      }
-      if constexpr (kRadix % 2 == 0) {
-        EvenButterfly(x);
-      } else {
-        OddButterfly(x, roots);
-      }
-#pragma GCC unroll 8
-      for (int k = 0; k < kRadix; ++k) {
-        if (k > 0) {
-          x[k] = {x[k].re * factor_re[k - 1] - x[k].im * factor_im[k - 1],
-                  x[k].re * factor_im[k - 1] + x[k].im * factor_re[k - 1]};
-        }
-        const int64_t at = (p * kRadix + k) * width + column;
-        std::memcpy(to.re + at, &x[k].re, sizeof(V));
-        std::memcpy(to.im + at, &x[k].im, sizeof(V));
-      }
-    }
-  }
-}
-
-template <int kRadix, typename T>
-void RunPass(Tile<T> from, Tile<T> to, int64_t count, int64_t width,
-             const Twiddles<T>& twiddles) {
-  using Vector [[gnu::vector_size(32)]] = T;
-  const int64_t whole = width - width % (32 / int64_t{sizeof(T)});
-  WithVectorsUpTo<256>([=, &twiddles]() XL_INLINE {
-    RunPassOnColumns<kRadix, Vector>(from, to, count, width, 0, whole,
-                                     twiddles);
-  });
-  RunPassOnColumns<kRadix, T>(from, to, count, width, whole, width, twiddles);
-}
-
-// Multiplies element k of each signal by factor k.
 template <typename T>
-void Modulate(Tile<T> tile, int64_t width, const Twiddles<T>& factors) {
-  for (int64_t k = 0; k < std::ssize(factors.re); ++k) {
-    const Point<T> factor = {factors.re[k], factors.im[k]};
-    for (int64_t i = k * width; i < (k + 1) * width; ++i) {
-      const Point<T> x = {tile.re[i], tile.im[i]};
-      tile.re[i] = x.re * factor.re - x.im * factor.im;
-      tile.im[i] = x.re * factor.im + x.im * factor.re;
+XL_INLINE inline void SumAndDifference(Point<T>& a, Point<T>& b) {
+  const Point<T> sum = {a.re + b.re, a.im + b.im};
+  b = {a.re - b.re, a.im - b.im};
+  a = sum;
+}
+
+// Outputs k and radix - k of an odd transform, which share their products.
+// Elements j and radix - j of `x` have become their sum and difference.
+template <typename T>
+XL_INLINE inline void OppositeOutputs(int radix, int k, const Point<T>* x,
+                                      const std::complex<T>* roots,
+                                      Point<T>& low, Point<T>& high) {
+  low = x[0];
+  high = {};
+#pragma GCC unroll 6
+  for (int j = 1, turn = k; j <= radix / 2;
+       ++j, turn += turn + k < radix ? k : k - radix) {
+    low = {low.re + x[j].re * roots[turn].real(),
+           low.im + x[j].im * roots[turn].real()};
+    high = {high.re - x[radix - j].im * roots[turn].imag(),
+            high.im + x[radix - j].re * roots[turn].imag()};
+  }
+  SumAndDifference(low, high);
+}
+
+// Transforms `x`, and calls give(k, output k). kRadix is `radix`, or 0 for a
+// large prime.
+template <int kRadix, typename T, typename Give>
+XL_INLINE inline void Butterfly(int radix, Point<T>* x,
+                                const std::complex<T>* roots, Give give) {
+  if constexpr (kRadix == 2) {
+    SumAndDifference(x[0], x[1]);
+    give(0, x[0]);
+    give(1, x[1]);
+  } else if constexpr (kRadix == 4) {
+    SumAndDifference(x[0], x[2]);
+    SumAndDifference(x[1], x[3]);
+    x[3] = {x[3].im, -x[3].re};
+    SumAndDifference(x[0], x[1]);
+    SumAndDifference(x[2], x[3]);
+    give(0, x[0]);
+    give(1, x[2]);
+    give(2, x[1]);
+    give(3, x[3]);
+  } else {
+    Point<T> low = x[0], high;
+#pragma GCC unroll 6
+    for (int j = 1; j <= radix / 2; ++j) {
+      SumAndDifference(x[j], x[radix - j]);
+      low = {low.re + x[j].re, low.im + x[j].im};
+    }
+    give(0, low);
+    const auto give_two = [&](int k) XL_INLINE {
+      OppositeOutputs(radix, k, x, roots, low, high);
+      give(k, low);
+      give(radix - k, high);
+    };
+    if constexpr (kRadix == 0) {
+      for (int k = 1; k <= radix / 2; ++k) give_two(k);
+    } else {
+#pragma GCC unroll 6
+      for (int k = 1; k <= kRadix / 2; ++k) give_two(k);
     }
   }
+}
+
+// The tile holds `width` interleaved signals of length radix * count. A pass
+// splits each into `radix` of length `count`.
+template <int kRadix, typename T>
+void RunPass(int any_radix, Tile<T> from, Tile<T> to, int64_t count,
+             int64_t width, const std::complex<T>* roots) {
+  WithVectorsUpTo<256>([=]() XL_INLINE {
+    const int radix = kRadix == 0 ? any_radix : kRadix;
+    const std::complex<T>* factors = roots + radix - 1;
+    for (int64_t p = 0; p < count; ++p, factors += radix - 1) {
+      for (int64_t i = 0; i < width; ++i) {
+        Point<T> x[kRadix == 0 ? kMaxRadix : kRadix];
+#pragma GCC unroll 13
+        for (int j = 0; j < radix; ++j)
+          x[j].Read(from, (p + j * count) * width + i);
+        Butterfly<kRadix>(radix, x, roots, [&](int k, Point<T>& y) XL_INLINE {
+          if (k > 0 && p > 0) y.Turn(factors[k]);
+          y.Write(to, (p * radix + k) * width + i);
+        });
+      }
+    }
+  });
+}
+
+template <typename T>
+auto PassFor(int radix) {
+  switch (radix) {
+    case 2:
+      return RunPass<2, T>;
+    case 3:
+      return RunPass<3, T>;
+    case 4:
+      return RunPass<4, T>;
+    case 5:
+      return RunPass<5, T>;
+    case 7:
+      return RunPass<7, T>;
+    case 11:
+      return RunPass<11, T>;
+    case 13:
+      return RunPass<13, T>;
+    default:
+      return RunPass<0, T>;
+  }
+}
+
+// Multiplies element k by factor k, and makes zeros of the rest of `size`.
+template <typename T>
+void Modulate(Tile<T> tile, const std::vector<std::complex<T>>& factors,
+              int64_t size) {
+  WithVectorsUpTo<256>([=, &factors]() XL_INLINE {
+    for (int64_t k = 0; k < size; ++k) {
+      Point<T> x = {};
+      if (k < std::ssize(factors)) {
+        x.Read(tile, k);
+        x.Turn(factors[k]);
+      }
+      x.Write(tile, k);
+    }
+  });
 }
 
 }  // namespace
 
-template <typename T>
-void Twiddles<T>::Append(int64_t k, int64_t n) {
+std::complex<double> RootOfUnity(int64_t k, int64_t n) {
   // Whole quarter turns are taken out, so that they are exact.
   const double angle = std::numbers::pi / 2 * static_cast<double>(4 * k % n) /
                        static_cast<double>(n);
-  Point<double> root = {std::cos(angle), -std::sin(angle)};
+  std::complex<double> root = {std::cos(angle), -std::sin(angle)};
   for (int64_t turns = 4 * k / n % 4; turns > 0; --turns)
-    root = {root.im, -root.re};
-  re.push_back(static_cast<T>(root.re));
-  im.push_back(static_cast<T>(root.im));
+    root = {root.imag(), -root.real()};
+  return root;
+}
+
+bool HasDirectPasses(int64_t length) {
+  return WithoutFactorsUpTo(length, kMaxRadix) == 1;
+}
+
+int64_t ConvolutionSize(int64_t length) {
+  int64_t size = (length + 7) / 8 * 16;
+  while (WithoutFactorsUpTo(size, 7) != 1) size += 16;
+  return size;
 }
 
 template <typename T>
 LineTransform<T>::LineTransform(int64_t length)
-    : length_(length), size_(PassLength(length)) {
-  int64_t rest = size_;
-  for (int radix : kRadices) {
-    for (; rest % radix == 0; rest /= radix) {
-      Twiddles<T>& twiddles = passes_.emplace_back(Pass{radix}).twiddles;
-      for (int j = 0; j < radix; ++j) twiddles.Append(j, radix);
-      for (int64_t p = 0; p < rest / radix; ++p) {
-        for (int k = 1; k < radix; ++k) twiddles.Append(p * k, rest);
-      }
+    : length_(length),
+      size_(HasDirectPasses(length) ? length : ConvolutionSize(length)) {
+  for (int64_t rest = size_; rest > 1; rest /= passes_.back().radix) {
+    int radix = rest % 4 == 0 ? 4 : 2;
+    while (rest % radix != 0) ++radix;
+    Factors& twiddles = passes_.emplace_back(Pass{radix}).twiddles;
+    for (int j = 0; j < radix; ++j)
+      twiddles.emplace_back(RootOfUnity(j, radix));
+    for (int64_t p = 0; p < rest / radix; ++p) {
+      for (int k = 1; k < radix; ++k)
+        twiddles.emplace_back(RootOfUnity(p * k, rest));
     }
   }
   if (size_ == length_) return;
 
-  // With c(k) = exp(-pi i k^2 / length), the transform of x is c times the
-  // convolution of c x with the conjugate of c.
-  std::vector<T> storage(4 * size_);
-  Tile<T> data = {&storage[0], &storage[size_]};
-  Tile<T> spare = {&storage[2 * size_], &storage[3 * size_]};
+  std::vector<T> storage(4 * size_ * Lanes<T>::kCount);
+  auto* vectors = reinterpret_cast<typename Lanes<T>::Vector*>(storage.data());
+  Tile<T> data = {vectors, vectors + 1},
+          spare = {vectors + 2 * size_, vectors + 2 * size_ + 1};
   for (int64_t k = 0; k < length_; ++k) {
-    chirp_.Append(k * k % (2 * length_), 2 * length_);
-    for (int64_t at : {k, (size_ - k) % size_}) {
-      data.re[at] = chirp_.re[k] / static_cast<T>(size_);
-      data.im[at] = -chirp_.im[k] / static_cast<T>(size_);
+    chirp_.emplace_back(RootOfUnity(k * k % (2 * length_), 2 * length_));
+    for (const int64_t at : {k, (size_ - k) % size_}) {
+      data.re[2 * at][0] = chirp_[k].real() / static_cast<T>(size_);
+      data.im[2 * at][0] = -chirp_[k].imag() / static_cast<T>(size_);
     }
   }
-  RunPasses(data, spare, 1);
-  filter_ = {{data.re, data.re + size_}, {data.im, data.im + size_}};
+  RunPasses(data, spare);
+  for (int64_t k = 0; k < size_; ++k)
+    filter_.emplace_back(T{data.re[2 * k][0]}, T{data.im[2 * k][0]});
 }
 
 template <typename T>
-void LineTransform<T>::RunPasses(Tile<T>& data, Tile<T>& spare,
-                                 int64_t width) const {
-  int64_t count = size_;
+void LineTransform<T>::RunPasses(Tile<T>& data, Tile<T>& spare) const {
+  int64_t count = size_, width = 1;
   for (const auto& [radix, twiddles] : passes_) {
     count /= radix;
-    constexpr decltype(&RunPass<2, T>) kByRadix[] = {
-        nullptr,       nullptr,       RunPass<2, T>, RunPass<3, T>,
-        RunPass<4, T>, RunPass<5, T>, nullptr,       RunPass<7, T>};
-    kByRadix[radix](data, spare, count, width, twiddles);
+    PassFor<T>(radix)(radix, data, spare, count, width, twiddles.data());
     width *= radix;
     std::swap(data, spare);
   }
 }
 
 template <typename T>
-void LineTransform<T>::Apply(Tile<T>& data, Tile<T>& spare,
-                             int64_t width) const {
-  if (size_ == length_) return RunPasses(data, spare, width);
-  Modulate(data, width, chirp_);
-  std::fill(data.re + length_ * width, data.re + size_ * width, 0);
-  std::fill(data.im + length_ * width, data.im + size_ * width, 0);
-  RunPasses(data, spare, width);
-  Modulate(data, width, filter_);
+void LineTransform<T>::Apply(Tile<T>& data, Tile<T>& spare) const {
+  if (size_ == length_) return RunPasses(data, spare);
+  Modulate(data, chirp_, size_);
+  RunPasses(data, spare);
+  Modulate(data, filter_, size_);
   data = data.Swapped();
-  RunPasses(data, spare, width);
+  spare = spare.Swapped();
+  RunPasses(data, spare);
   data = data.Swapped();
-  Modulate(data, width, chirp_);
+  spare = spare.Swapped();
+  Modulate(data, chirp_, length_);
 }
 
-template struct Twiddles<float>;
-template struct Twiddles<double>;
 template class LineTransform<float>;
 template class LineTransform<double>;
 

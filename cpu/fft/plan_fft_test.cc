@@ -60,6 +60,9 @@ TEST(FftTest, LongLines) {
   for (int64_t length : {4096, 2 * 3 * 4 * 5 * 7 * 7, 10007, 2 * 1009})
     CheckAllTypes({length}, 1);
   CheckAllTypes({11, 8192}, 1);
+  CheckAllTypes({3, 9 * 101}, 1);
+  CheckAllTypes({9, 4 * 101}, 1);
+  CheckAllTypes({2, 1031}, 2);
 }
 
 TEST(FftTest, SeveralDimensions) {

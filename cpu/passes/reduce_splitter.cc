@@ -51,7 +51,7 @@ std::optional<Split> ChooseSplit(const HloInstruction& reduce) {
     rows *= sizes[d];
   if (d == std::ssize(sizes)) return std::nullopt;
   const int64_t inner = Product(sizes) / rows / sizes[d];
-  const int64_t columns = reduce.shape().ElementCount() / rows;
+  const int64_t columns = reduce.shape().Leaves()[0].ElementCount() / rows;
   const int64_t also_reduced = inner / columns;
   const bool strided =
       columns > kRegisterColumns && !Contains(reduced, std::ssize(sizes) - 1);
@@ -70,35 +70,69 @@ std::optional<Split> ChooseSplit(const HloInstruction& reduce) {
   return Split{d, chunk};
 }
 
+// Whether its inputs include their own positions, as those of an argmax do. The
+// chunks keep their order, and each starts from the initial values.
+bool CarriesPositions(const HloInstruction& reduce) {
+  return reduce.operand_count() > 2 &&
+         reduce.Get(attr::kDimensions).size() == 1 &&
+         std::ranges::any_of(reduce.operands(), [](const HloInstruction* x) {
+           return x->opcode() == HloOpcode::kIota;
+         });
+}
+
+bool KeepsTypes(const HloInstruction& reduce) {
+  const std::vector<Shape> results = reduce.shape().Leaves();
+  for (int64_t i = 0; i < std::ssize(results); ++i) {
+    if (reduce.operand(i)->element_type() != results[i].element_type())
+      return false;
+  }
+  return true;
+}
+
 HloInstruction* Rewrite(Builder& b, const HloInstruction& reduce, Split split,
-                        const Literal& identity) {
-  HloInstruction* input = reduce.operand(0);
-  HloInstruction* start = b.Constant(identity);
+                        const std::optional<Literal>& identity) {
+  const int64_t count = reduce.operand_count() / 2;
+  const InstructionSpan inputs =
+      InstructionSpan(reduce.operands()).first(count);
+  const InstructionSpan initial =
+      InstructionSpan(reduce.operands()).last(count);
+  std::vector<HloInstruction*> starts(initial.begin(), initial.end());
+  if (identity) starts = {b.Constant(*identity)};
   const int64_t d = split.dimension;
-  const int64_t size = input->shape().dimension(d);
+  const int64_t size = inputs[0]->shape().dimension(d);
   IntList inner_reduced;
   for (int64_t dimension : reduce.Get(attr::kDimensions))
     inner_reduced.push_back(dimension < d ? dimension : dimension + 1);
   const auto reduce_chunks = [&](int64_t begin, int64_t chunks, int64_t chunk) {
-    IntList sizes = input->shape().dimensions();
+    IntList sizes = inputs[0]->shape().dimensions();
     sizes[d] = chunk;
     sizes.insert(sizes.begin() + d, chunks);
-    HloInstruction* part =
-        chunks * chunk == size
-            ? input
-            : b.SliceInDimension(input, d, {begin, begin + chunks * chunk});
-    return b.Reduce({b.Reshape(part, sizes)}, {start}, inner_reduced,
-                    reduce.callee());
+    std::vector<HloInstruction*> parts;
+    for (HloInstruction* input : inputs)
+      parts.push_back(b.Reshape(
+          chunks * chunk == size
+              ? input
+              : b.SliceInDimension(input, d, {begin, begin + chunks * chunk}),
+          sizes));
+    HloInstruction* all =
+        b.Reduce(parts, starts, inner_reduced, reduce.callee());
+    for (int64_t i = 0; i < count; ++i)
+      parts[i] = count == 1 ? all : b.GetTupleElement(all, i);
+    return parts;
   };
   const int64_t chunks_at =
       d - std::ranges::count_if(
               inner_reduced, [&](int64_t dimension) { return dimension < d; });
   const int64_t rest = size % split.chunk;
-  HloInstruction* partial = reduce_chunks(0, size / split.chunk, split.chunk);
-  if (rest > 0)
-    partial = b.Concatenate({partial, reduce_chunks(size - rest, 1, rest)},
-                            chunks_at);
-  return b.Reduce({partial}, {reduce.operand(1)}, {chunks_at}, reduce.callee());
+  std::vector<HloInstruction*> partial =
+      reduce_chunks(0, size / split.chunk, split.chunk);
+  if (rest > 0) {
+    const std::vector<HloInstruction*> last =
+        reduce_chunks(size - rest, 1, rest);
+    for (int64_t i = 0; i < count; ++i)
+      partial[i] = b.Concatenate({partial[i], last[i]}, chunks_at);
+  }
+  return b.Reduce(partial, initial, {chunks_at}, reduce.callee());
 }
 
 }  // namespace
@@ -113,14 +147,13 @@ absl::StatusOr<bool> SplitReductions(HloModule& module) {
         const std::optional<Literal> identity =
             ReducerIdentity(*reduce->callee());
         const std::optional<Split> split =
-            identity &&
-                    reduce->operand(0)->element_type() == reduce->element_type()
+            (identity || CarriesPositions(*reduce)) && KeepsTypes(*reduce)
                 ? ChooseSplit(*reduce)
                 : std::nullopt;
         if (!split) break;
         Builder b(*reduce);
         XL_ASSIGN_OR_RETURN(HloInstruction * total,
-                            b.Finish(Rewrite(b, *reduce, *split, *identity)));
+                            b.Finish(Rewrite(b, *reduce, *split, identity)));
         total->set_shape(reduce->shape());
         computation->ReplaceInstruction(reduce, total);
         reduce = total;

@@ -13,7 +13,8 @@ namespace xla_lite::cpu {
 //     =>  reduce(f32[8,64] reduce(f32[8,512,64] reshape(x)), dimensions={1}))
 //
 // Threads can then share the chunks, each is read in order, and rounding errors
-// grow more slowly. Only reducers that have an identity are split.
+// grow more slowly. Only reducers that have an identity are split, and those
+// like an argmax.
 absl::StatusOr<bool> SplitReductions(HloModule& module);
 
 }  // namespace xla_lite::cpu

@@ -1,3 +1,12 @@
+// Kernels are the nodes of a graph, and start as clusters of one. Each says,
+// for each of its arrays, into how many parts both it and that array can be cut
+// so that part i of the work touches only part i of the array: its aligned
+// rows. Two kernels that touch one array are a Link.
+//
+// Links are tried from the largest array down. Two clusters merge if enough
+// rows are common to all their members, if a block of those fits the cache, and
+// if no path leaves the merged cluster and comes back.
+
 #include "cpu/passes/row_blocking.h"
 
 #include <algorithm>

@@ -15,10 +15,11 @@
 namespace xla_lite::cpu {
 namespace {
 
-constexpr int64_t kMinChunks = 8;
+constexpr int64_t kMinChunks = 2;
+constexpr int64_t kUsualChunks = 8;
 constexpr int64_t kMaxChunks = 256;
 constexpr int64_t kManyIndices = 32768;
-constexpr int64_t kMaxTargetBytes = 256 << 10;
+constexpr int64_t kMaxTargetBytes = 1 << 20;
 
 bool IsWorthSplitting(const HloInstruction& scatter) {
   if (scatter.opcode() != HloOpcode::kScatter || scatter.operand_count() != 3 ||
@@ -47,8 +48,12 @@ int64_t ChunksFor(const HloInstruction& scatter) {
                 updates.dimension(0),
                 updates.ElementCount() /
                     std::max<int64_t>(32 * scatter.shape().ElementCount(), 1)});
+  const int64_t least =
+      std::min({kUsualChunks, updates.dimension(0),
+                updates.ElementCount() /
+                    std::max<int64_t>(2 * scatter.shape().ElementCount(), 1)});
   return static_cast<int64_t>(
-      std::bit_floor<uint64_t>(std::clamp(most, kMinChunks, kMaxChunks)));
+      std::bit_floor<uint64_t>(std::clamp(most, least, kMaxChunks)));
 }
 
 IntList AfterFirst(IntList dimensions) {

@@ -18,16 +18,22 @@ def output_of(*command: str) -> str:
     return subprocess.run(command, cwd=ROOT, check=True, text=True, stdout=subprocess.PIPE).stdout
 
 
+def rules_of(query: str) -> dict[str, ElementTree.Element]:
+    xml = output_of("./bazelw", "query", "--noshow_progress", "--output=xml", query)
+    rules = ElementTree.fromstring(xml).findall("rule")
+    return {rule.attrib["name"]: rule for rule in rules if rule.attrib["name"].startswith("//")}
+
+
 def public_labels() -> dict[str, set[str]]:
     """Each public label, with the names of its headers."""
-    query = output_of("./bazelw", "query", "--noshow_progress", "--output=xml", PUBLIC_TARGETS)
-    labels = {
-        rule.attrib["name"]: {
-            header.attrib["value"].split(":")[1]
-            for header in rule.findall("list[@name='hdrs']/label")
-        }
-        for rule in ElementTree.fromstring(query).findall("rule")
-    }
+    public = rules_of(PUBLIC_TARGETS)
+    known = public | rules_of(f"labels(actual, kind(alias, {PUBLIC_TARGETS}))")
+    labels = {}
+    for label, rule in public.items():
+        if (actual := rule.find("label[@name='actual']")) is not None:
+            rule = known.get(actual.attrib["value"], rule)
+        headers = rule.findall("list[@name='hdrs']/label")
+        labels[label] = {header.attrib["value"].split(":")[1] for header in headers}
     for name in output_of("git", "ls-files", "*.bzl", ":!examples").split():
         path = Path(name)
         if not re.search(r'^visibility\((?!"public")', (ROOT / path).read_text(), re.MULTILINE):

@@ -21,6 +21,8 @@ constexpr PassOrder kSharedOrders[] = {
      "select-and-scatter leaves windows"},
     {"select_and_scatter_expander", "map-inliner",
      "select-and-scatter leaves maps"},
+    {"sum-expander", "reduce-window-rewriter",
+     "partial sums must not round to 16 bits"},
     {"scan-expander", "map-inliner", "scans leave maps"},
     {"map-inliner", "rng-expander", "maps that draw must be loops first"},
     {"bitcast_dtypes_expander", "zero_sized_hlo_elimination",

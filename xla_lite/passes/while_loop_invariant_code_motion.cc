@@ -18,6 +18,8 @@ namespace xla_lite {
 
 namespace {
 
+constexpr int64_t kMaxHoistedSliceBytes = 1024;
+
 // What it costs to repeat an operation on every trip.
 enum class Cost { kFree, kCheap, kExpensive, kMayNotEnd, kImmovable };
 
@@ -112,6 +114,11 @@ std::optional<Invariant> Classify(const HloInstruction& instruction,
   if (instruction.opcode() == HloOpcode::kConstant) {
     return Invariant{false, bytes};
   }
+  // The loop then need not keep the whole array, which it may also be updating.
+  if (instruction.opcode() == HloOpcode::kDynamicSlice &&
+      bytes <= kMaxHoistedSliceBytes &&
+      instruction.operand(0)->shape().ByteSize() >= kMaxHoistedSliceBytes * 4)
+    return Invariant{true, bytes};
   // The elements of a hoisted tuple go with it, which keeps the state flat.
   const bool is_hoisted = instruction.opcode() == HloOpcode::kGetTupleElement
                               ? known.at(instruction.operand(0)).is_hoisted

@@ -15,8 +15,9 @@ namespace xla_lite {
 // What fuses into its users for free stays, unless something worth moving needs
 // it: broadcasts, iotas, reshapes and slices, and cheap operations whose result
 // is larger than the data it comes from. For the same reason it first runs
-// `while-loop-constant-sinking`. Control flow moves only out of a loop that is
-// known to run, since it might not end. Side effects and `opt-barrier` stay.
+// `while-loop-constant-sinking`. A small dynamic slice of a large array does
+// move. Control flow moves only out of a loop that is known to run, since it
+// might not end. Side effects and `opt-barrier` stay.
 absl::StatusOr<bool> HoistLoopInvariants(HloModule& module);
 
 }  // namespace xla_lite

@@ -35,6 +35,7 @@ xla_lite_library(
     hdrs = ["thread_pool.h"],
     visibility = ["//visibility:public"],
     deps = [
+        ":cpu_count",
         "//third_party:absl",
         "//xla_lite/support:float_mode",
         "//xla_lite/support:thread",

@@ -48,6 +48,8 @@ class Writer {
   void Field(int number, const T& value) {
     if constexpr (std::is_integral_v<T>) {
       if (value != 0) Integer(number, static_cast<int64_t>(value));
+    } else if constexpr (kNumberedValues<T> > 0) {
+      Field(number, static_cast<int>(value));
     } else if constexpr (std::is_enum_v<T>) {
       Text(number, kNamesOf<T>[static_cast<size_t>(value)]);
     } else if constexpr (kIsList<T>) {
@@ -129,6 +131,10 @@ class Reader {
       value = Integer(stored) != 0;
     } else if constexpr (std::is_integral_v<T>) {
       if (!std::in_range<T>(Integer(stored))) Fail("a number is out of range");
+      value = static_cast<T>(stored.integer);
+    } else if constexpr (kNumberedValues<T> > 0) {
+      if (Integer(stored) < 0 || Integer(stored) >= kNumberedValues<T>)
+        return Fail("a number is out of range");
       value = static_cast<T>(stored.integer);
     } else if constexpr (std::is_enum_v<T>) {
       const auto found = std::ranges::find(kNamesOf<T>, Bytes(stored));

@@ -1,5 +1,7 @@
 #include "xla_lite/runtime/thread_pool.h"
 
+#include <sched.h>
+
 #include <algorithm>
 #include <atomic>
 #include <chrono>
@@ -10,6 +12,7 @@
 #include <utility>
 #include <vector>
 
+#include "xla_lite/runtime/cpu_count.h"
 #include "xla_lite/support/float_mode.h"
 #include "xla_lite/support/thread.h"
 
@@ -22,14 +25,10 @@ constexpr size_t kSeparation = 128;
 constexpr std::chrono::microseconds kSpinTime(250);
 constexpr int64_t kMaxTasksPerRound = UINT32_MAX;
 constexpr int kMaxLoops = 8;
+constexpr int kUnknownCpu = -1;
+constexpr int kMovedCpu = -2;
 
-void Pause() {
-#if defined(__x86_64__)
-  __builtin_ia32_pause();
-#elif defined(__aarch64__)
-  asm volatile("isb");
-#endif
-}
+void Pause() { __builtin_ia32_pause(); }
 
 // Returns whether `done` came true within kSpinTime. It yields now and then, in
 // case the thread that it waits for needs this CPU.
@@ -116,7 +115,8 @@ class BorrowedLoop {
 // and one at every worker, which watches only its own.
 class ThreadPool::State {
  public:
-  explicit State(int threads) : workers_(threads - 1) {
+  explicit State(int threads)
+      : has_cpu_each_(threads <= AvailableCpuCount()), workers_(threads - 1) {
     for (Worker& worker : workers_) {
       const std::optional<Thread> thread =
           Thread::Start([this, &worker] { Work(worker); });
@@ -166,6 +166,10 @@ class ThreadPool::State {
     }
 
     std::atomic<int> asleep = 0;
+    // Where it last ran, or kUnknownCpu before it has. Only one caller at a
+    // time may move it.
+    std::atomic<int> cpu = kUnknownCpu;
+    std::atomic_flag is_moving;
     Share shares[kMaxLoops];
   };
 
@@ -210,6 +214,9 @@ class ThreadPool::State {
         if (!needed()) self.asleep.wait(1);
         self.asleep = 0;
       }
+      if (const int cpu = sched_getcpu();
+          cpu != self.cpu.load(std::memory_order_relaxed))
+        self.cpu.store(cpu, std::memory_order_relaxed);
       for (int number = 0; number < kMaxLoops; ++number) {
         if (self.shares[number].empty()) continue;
         const int64_t own = self.shares[number].Drain(thread, true);
@@ -218,6 +225,20 @@ class ThreadPool::State {
           loops_[number].done_by_workers += own + Steal(number, thread);
       }
     }
+  }
+
+  // In a virtual machine, Linux takes idle CPUs for busy ones, and may leave a
+  // worker behind its caller for many milliseconds.
+  void WakeBesideCaller(Worker& worker) {
+    const int here = sched_getcpu(),
+              there = worker.cpu.load(std::memory_order_relaxed);
+    if (!has_cpu_each_ || here < 0 || (there != here && there != kUnknownCpu) ||
+        worker.is_moving.test_and_set())
+      return worker.Wake();
+    worker.cpu = kMovedCpu;
+    threads_[&worker - workers_.data()].WakeAwayFrom(here,
+                                                     [&] { worker.Wake(); });
+    worker.is_moving.clear();
   }
 
   void RunRound(int number, int64_t tasks, const Body& body) {
@@ -230,7 +251,7 @@ class ThreadPool::State {
       Worker& owner = Owner(number, i);
       owner.shares[number].Publish(body, tasks * i / shares,
                                    tasks * (i + 1) / shares);
-      owner.Wake();
+      WakeBesideCaller(owner);
     }
     const int64_t own = loop.callers_share.Drain(0, true);
     loop.left_to_workers += tasks - own - Steal(number, 0);
@@ -240,6 +261,7 @@ class ThreadPool::State {
   }
 
   const uint64_t generation_ = ForkGeneration();
+  const bool has_cpu_each_;
   std::vector<Worker> workers_;
   std::vector<Thread> threads_;  // Of the first so many workers.
   std::atomic<bool> stopping_ = false;

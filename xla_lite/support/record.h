@@ -33,6 +33,10 @@ namespace xla_lite {
 template <typename T>
 inline constexpr std::string_view kNameList;
 
+// For an enum that is stored by number instead, how many values it has.
+template <typename T>
+inline constexpr int kNumberedValues = 0;
+
 template <typename T>
 struct RecordFields;
 

@@ -1,6 +1,7 @@
 #include "xla_lite/support/thread.h"
 
 #include <pthread.h>
+#include <sched.h>
 
 #include <atomic>
 #include <csignal>
@@ -72,6 +73,18 @@ void Thread::Detach() const { pthread_detach(handle_); }
 
 bool Thread::IsThisThread() const {
   return pthread_equal(handle_, pthread_self()) != 0;
+}
+
+void Thread::WakeAwayFrom(int cpu, const std::function<void()>& wake) const {
+  cpu_set_t allowed = {};
+  const bool is_known =
+      pthread_getaffinity_np(handle_, sizeof(allowed), &allowed) == 0;
+  cpu_set_t others = allowed;
+  CPU_CLR(cpu, &others);
+  const bool is_moved =
+      is_known && pthread_setaffinity_np(handle_, sizeof(others), &others) == 0;
+  wake();
+  if (is_moved) pthread_setaffinity_np(handle_, sizeof(allowed), &allowed);
 }
 
 int64_t StackBytesLeft() {

@@ -26,6 +26,10 @@ class Thread {
 
   bool IsThisThread() const;
 
+  // Calls `wake` while the thread may run anywhere but on `cpu`, so that it
+  // goes on elsewhere.
+  void WakeAwayFrom(int cpu, const std::function<void()>& wake) const;
+
  private:
   explicit Thread(pthread_t handle) : handle_(handle) {}
 

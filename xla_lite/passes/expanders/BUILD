@@ -23,6 +23,7 @@ _PASSES = [
     "scaled_dot_expander",
     "scan_expander",
     "scan_splitter",
+    "reduce_window_rewriter",
     "select_and_scatter_expander",
     "shuffle_expander",
     "stochastic_convert_expander",
@@ -39,6 +40,9 @@ _MORE_DEPS = {
     "rng_expander": [
         "//xla_lite/runtime:rng_sequence",
         "//xla_lite/semantics:rng_counter",
+    ],
+    "reduce_window_rewriter": [
+        "//xla_lite/analysis/indexing:operation_kind",
     ],
     "scan_splitter": ["//xla_lite/analysis/indexing:operation_kind"],
     "nested_code_expander": ["//xla_lite/analysis:scalar_code"],

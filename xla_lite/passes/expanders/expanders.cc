@@ -28,6 +28,7 @@ std::vector<Pass> ExpanderPasses() {
       "scan-expander",
       "select_and_scatter_expander",
       "sum-expander",
+      "reduce-window-rewriter",
       "scan-splitter",
       "nested-code-expander",
       "map-inliner",   // Select-and-scatter and scans leave maps.

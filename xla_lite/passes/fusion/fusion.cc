@@ -1,3 +1,15 @@
+// Fusion takes two sweeps over a computation.
+//
+// Survey goes from operands to users, and estimates what each instruction would
+// cost with all that could be fused into it: its Tree. Place goes the other
+// way, so it meets an instruction when every kernel that needs its elements is
+// known, each with the index at which it needs them: an Evaluation. Adding up
+// how many elements those ask for tells whether fusing would repeat work. If it
+// is fused, its evaluations pass on to its operands through its indexing map.
+// If not, it starts a kernel of its own.
+//
+// The graph changes only at the end, when each kernel is outlined.
+
 #include "xla_lite/passes/fusion/fusion.h"
 
 #include <algorithm>

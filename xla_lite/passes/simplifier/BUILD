@@ -17,11 +17,13 @@ xla_lite_library(
     visibility = ["//visibility:public"],
     deps = [
         "//third_party:absl",
+        "//xla_lite/analysis/indexing:operation_kind",
         "//xla_lite/ir",
         "//xla_lite/ir:builder",
         "//xla_lite/matching",
         "//xla_lite/pass",
         "//xla_lite/pass:registry",
+        "//xla_lite/rewriting:loop_state",
         "//xla_lite/semantics:conventions",
         "//xla_lite/support:float_mode",
         "//xla_lite/support:suggestion",

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <ranges>
 #include <utility>
 #include <vector>
 
@@ -236,6 +237,112 @@ HloInstruction* UpdateToPad(HloInstruction& update, Builder& b) {
   return b.Pad(update.operand(1), broadcast->operand(0), std::move(padding));
 }
 
+// The rules below spare a loop from writing a whole array on each trip.
+
+// Whether it is an update of a small part, which nothing else reads.
+bool IsSmallUpdate(const HloInstruction& x) {
+  return x.opcode() == kDynamicUpdateSlice && x.SoleUser() != nullptr &&
+         !x.IsRoot() && !x.HasControlDependencies() && Rank(&x) > 0 &&
+         DynamicWindow(x).HasScalarOffsets() && Count(x.operand(1)) > 0 &&
+         Count(x.operand(1)) <= Count(&x) / 4;
+}
+
+InstructionSpan OffsetsOf(const HloInstruction& update) {
+  return InstructionSpan(update.operands()).subspan(2);
+}
+
+// The part of `x` in the window of `update`.
+HloInstruction* WindowOf(Builder& b, HloInstruction* x,
+                         const HloInstruction& update) {
+  return b.DynamicSlice(x, OffsetsOf(update), Sizes(update.operand(1)));
+}
+
+HloInstruction* SelectOfUpdate(HloInstruction& select, Builder& b) {
+  constexpr size_t kMaxUpdates = 8;
+  for (const int64_t side : {1, 2}) {
+    HloInstruction* old = select.operand(3 - side);
+    std::vector<const HloInstruction*> updates;
+    const HloInstruction* x = select.operand(side);
+    for (; x != old && IsSmallUpdate(*x) && updates.size() < kMaxUpdates;
+         x = x->operand(0))
+      updates.push_back(x);
+    if (x != old || updates.empty()) continue;
+    HloInstruction* condition = select.operand(0);
+    HloInstruction* result = old;
+    for (const HloInstruction* update : std::views::reverse(updates)) {
+      HloInstruction* value = update->operand(1);
+      HloInstruction* test = Rank(condition) == 0
+                                 ? b.Broadcast(condition, Sizes(value))
+                                 : WindowOf(b, condition, *update);
+      // Where the test fails, no earlier update has changed anything.
+      HloInstruction* kept = WindowOf(b, result, *update);
+      result = b.DynamicUpdateSlice(
+          result,
+          side == 1 ? b.Select(test, value, kept) : b.Select(test, kept, value),
+          OffsetsOf(*update));
+    }
+    return result;
+  }
+  return nullptr;
+}
+
+template <Numerics kNumerics>
+HloInstruction* AddOfUpdate(HloInstruction& add, Builder& b) {
+  for (const int64_t side : {1, 0}) {
+    const HloInstruction& update = *add.operand(side);
+    HloInstruction* x = add.operand(1 - side);
+    if (x == &update || !IsSmallUpdate(update) ||
+        !IsEitherZero(*update.operand(0)))
+      continue;
+    if (kNumerics == kExact && !IsIdentityOf(kAdd, *update.operand(0)) &&
+        !IsNeverNegativeZero(*x))
+      continue;
+    return b.DynamicUpdateSlice(
+        x, b.Add(WindowOf(b, x, update), update.operand(1)), OffsetsOf(update));
+  }
+  return nullptr;
+}
+
+// The offsets of a window in transpose(x), as offsets in x.
+std::vector<HloInstruction*> OffsetsBefore(const HloInstruction& transpose,
+                                           const DynamicWindow& window) {
+  std::vector<HloInstruction*> offsets(window.rank());
+  for (int64_t d = 0; d < window.rank(); ++d)
+    offsets[Dimensions(&transpose)[d]] = window.offset(d);
+  return offsets;
+}
+
+HloInstruction* DynamicSliceOfTranspose(HloInstruction& slice, Builder& b) {
+  const HloInstruction* transpose = OperandIf(slice, 0, kTranspose);
+  const DynamicWindow window(slice);
+  if (transpose == nullptr || !window.HasScalarOffsets()) return nullptr;
+  // Other readers would keep the transpose, and read it better.
+  const auto is_updated = [&](const HloUse& use) {
+    return use.user->opcode() == kDynamicUpdateSlice &&
+           use.user->operand(0) == transpose;
+  };
+  if (transpose->SoleUser() == nullptr &&
+      std::ranges::none_of(transpose->uses(), is_updated))
+    return nullptr;
+  const IntList& order = Dimensions(transpose);
+  return b.Transpose(
+      b.DynamicSlice(transpose->operand(0), OffsetsBefore(*transpose, window),
+                     Pick(Sizes(&slice), InversePermutation(order))),
+      order);
+}
+
+HloInstruction* UpdateBetweenTransposes(HloInstruction& outer, Builder& b) {
+  const HloInstruction& update = *outer.operand(0);
+  if (!IsSmallUpdate(update)) return nullptr;
+  const HloInstruction* inner = OperandIf(update, 0, kTranspose);
+  if (inner == nullptr ||
+      InversePermutation(Dimensions(inner)) != Dimensions(&outer))
+    return nullptr;
+  return b.DynamicUpdateSlice(
+      inner->operand(0), b.Transpose(update.operand(1), Dimensions(&outer)),
+      OffsetsBefore(*inner, DynamicWindow(update)));
+}
+
 constexpr OpcodeSet kBoth = {kDynamicSlice, kDynamicUpdateSlice};
 
 constexpr Rule kRules[] = {
@@ -298,6 +405,38 @@ constexpr Rule kRules[] = {
      kArrays,
      kExact,
      UpdateToPad},
+    {"select-of-update",
+     "select(p, dynamic-update-slice(x, u), x) => an update of x that selects "
+     "within its window",
+     {kSelect},
+     kArrays,
+     kExact,
+     SelectOfUpdate},
+    {"add-of-update",
+     "x + dynamic-update-slice(0, u) => an update of x that adds u, if x has "
+     "no -0",
+     {kAdd},
+     kReals,
+     kExact,
+     AddOfUpdate<kExact>},
+    {"add-of-update-relaxed",
+     "x + dynamic-update-slice(0, u) => an update of x that adds u",
+     {kAdd},
+     kFloats,
+     kRelaxed,
+     AddOfUpdate<kRelaxed>},
+    {"dynamic-slice-of-transpose",
+     "dynamic-slice(transpose(x)) => transpose(dynamic-slice(x))",
+     {kDynamicSlice},
+     kArrays,
+     kExact,
+     DynamicSliceOfTranspose},
+    {"update-between-transposes",
+     "an update between transposes that cancel => an update of x",
+     {kTranspose},
+     kArrays,
+     kExact,
+     UpdateBetweenTransposes},
     {"known-offset", "an offset that clamps to one value => that value", kBoth,
      kArrays, kExact, KnownOffset},
     {"clamped-offset",

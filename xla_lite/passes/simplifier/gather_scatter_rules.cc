@@ -158,6 +158,36 @@ HloInstruction* AddIntoScatter(HloInstruction& add, Builder& b) {
   return nullptr;
 }
 
+// A scatter drops a window at the index -1.
+HloInstruction* SelectOfScatter(HloInstruction& select, Builder& b) {
+  const HloInstruction* broadcast = OperandIf(select, 0, kBroadcast);
+  for (const int64_t side : {1, 2}) {
+    const HloInstruction* scatter = OwnOperandIf(select, side, kScatter);
+    if (broadcast == nullptr || scatter == nullptr ||
+        scatter->operand(0) != select.operand(3 - side) ||
+        scatter->HasSideEffect() ||
+        scatter->Get(attr::kScatterDimsToOperandDims).empty())
+      continue;
+    HloInstruction* indices = scatter->operand(1);
+    const IntList& batching = scatter->Get(attr::kInputBatchingDims);
+    if (!IsSignedInteger(indices->element_type()) || Count(indices) == 0 ||
+        !std::ranges::all_of(Dimensions(broadcast),
+                             [&](int64_t d) { return Contains(batching, d); }))
+      continue;
+    HloInstruction* test =
+        SortedBroadcast(b, broadcast->operand(0), Sizes(indices),
+                        Pick(scatter->Get(attr::kScatterIndicesBatchingDims),
+                             PositionsIn(batching, Dimensions(broadcast))));
+    HloInstruction* nowhere = b.IntegerSplatLike(indices, -1);
+    indices = side == 1 ? b.Select(test, indices, nowhere)
+                        : b.Select(test, nowhere, indices);
+    return b.Op(kScatter, {scatter->operand(0), indices, scatter->operand(2)},
+                VariantAttributes(*scatter).Erase(attr::kIndicesAreSorted),
+                scatter->called_computations());
+  }
+  return nullptr;
+}
+
 constexpr Rule kRules[] = {
     {"gather-of-scalar",
      "gather(broadcast(v)) => broadcast(v)",
@@ -190,6 +220,13 @@ constexpr Rule kRules[] = {
      kArrays,
      kExact,
      ScatterOneWindow},
+    {"select-of-scatter",
+     "select(p, scatter(x, i, u), x) => scatter(x, select(p, i, -1), u), if p "
+     "varies only with the batch",
+     {kSelect},
+     kArrays,
+     kExact,
+     SelectOfScatter},
     {"add-into-scatter",
      "x + scatter-add(0, i, u) => scatter-add(x, i, u) for integers",
      {kAdd},

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "xla_lite/analysis/indexing/operation_kind.h"
 #include "xla_lite/passes/simplifier/rewriting.h"
 #include "xla_lite/semantics/conventions.h"
 
@@ -261,7 +262,9 @@ HloInstruction* WindowToReduce(HloInstruction& reduce, Builder& b) {
 
 HloInstruction* WindowOfPad(HloInstruction& reduce, Builder& b) {
   const HloInstruction* pad = IdlePad(reduce);
-  if (pad == nullptr || Count(pad->operand(0)) == 0) return nullptr;
+  // A scan would no longer be one, and take quadratic time.
+  if (pad == nullptr || Count(pad->operand(0)) == 0 || AsScan(reduce))
+    return nullptr;
   Window window = reduce.Get(attr::kWindow);
   for (size_t d = 0; d < window.size(); ++d) {
     if (!AbsorbPadding(pad->Get(attr::kPadding)[d], window[d])) return nullptr;

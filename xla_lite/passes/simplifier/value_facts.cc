@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
+#include <vector>
 
 #include "xla_lite/ir/float_format.h"
 #include "xla_lite/passes/simplifier/rewriting.h"
+#include "xla_lite/rewriting/loop_state.h"
 #include "xla_lite/semantics/conventions.h"
 
 namespace xla_lite::simplifier {
@@ -35,14 +38,6 @@ std::optional<Range> ProductRange(const Range& a, const Range& b) {
   const auto [low, high] =
       std::minmax({a.min * b.min, a.min * b.max, a.max * b.min, a.max * b.max});
   return Range{low, high};
-}
-
-// The index of the element of its computation's parameter that `x` reads, or
-// -1.
-int64_t StateIndex(const HloInstruction& x) {
-  return x.opcode() == kGetTupleElement && x.operand(0)->opcode() == kParameter
-             ? x.Get(attr::kIndex)
-             : -1;
 }
 
 // What each trip of `loop` adds to element `index` of its state.
@@ -228,10 +223,23 @@ class RangeFinder {
   int fuel_ = kFuel;
 };
 
-bool NeverNegativeZero(const HloInstruction& x, int& fuel) {
+// Elements of loops' state, by the loop and the index.
+using Assumed = std::vector<std::pair<const HloInstruction*, int64_t>>;
+
+// The loop whose state or result `tuple` is, if there is just one.
+const HloInstruction* LoopOf(const HloInstruction& tuple) {
+  if (tuple.opcode() == kWhile) return &tuple;
+  if (tuple.opcode() != kParameter) return nullptr;
+  const auto callers = tuple.parent()->Callers();
+  return callers.size() == 1 && (*callers.begin())->opcode() == kWhile
+             ? *callers.begin()
+             : nullptr;
+}
+
+bool NeverNegativeZero(const HloInstruction& x, int& fuel, Assumed& assumed) {
   if (--fuel < 0) return false;
   const auto holds = [&](const HloInstruction* operand) {
-    return NeverNegativeZero(*operand, fuel);
+    return operand != nullptr && NeverNegativeZero(*operand, fuel, assumed);
   };
   switch (x.opcode()) {
     case kAbs:
@@ -245,12 +253,28 @@ bool NeverNegativeZero(const HloInstruction& x, int& fuel) {
       return (DomainOf(x.operand(0)->shape()) & kBits) != 0;
     case kMultiply:
       return x.operand(0) == x.operand(1);
-    // Unless both terms are zeros a sum may be subnormal, and be flushed to -0.
-    case kAdd:
-      return IsSplat(*x.operand(1), 0);
+    case kAdd:  // Only -0 + -0 is -0.
+      return IsSplat(*x.operand(1), 0) || holds(x.operand(0)) ||
+             holds(x.operand(1));
+    case kDynamicUpdateSlice:
+      return holds(x.operand(0)) && holds(x.operand(1));
+    case kSelect:
+      return holds(x.operand(1)) && holds(x.operand(2));
+    case kGetTupleElement: {  // By induction over the trips.
+      const Assumed::value_type element = {LoopOf(*x.operand(0)),
+                                           x.Get(attr::kIndex)};
+      if (element.first == nullptr) return false;
+      if (std::ranges::count(assumed, element) > 0) return true;
+      if (!holds(InitialValue(*element.first, element.second))) return false;
+      assumed.push_back(element);
+      const bool is_kept = holds(NextValue(*element.first, element.second));
+      assumed.pop_back();
+      return is_kept;
+    }
     case kReduce:
       return ReducerOpcode(*x.callee()) == kAdd && IsSplat(*x.operand(1), 0);
     case kBroadcast:
+    case kDynamicSlice:
     case kReshape:
     case kSlice:
     case kTranspose:
@@ -314,7 +338,8 @@ std::optional<bool> CompareRanges(ComparisonDirection direction, const Range& a,
 
 bool IsNeverNegativeZero(const HloInstruction& x) {
   int fuel = kFuel;
-  return NeverNegativeZero(x, fuel);
+  Assumed assumed;
+  return NeverNegativeZero(x, fuel, assumed);
 }
 
 }  // namespace xla_lite::simplifier

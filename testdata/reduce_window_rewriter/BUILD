@@ -1,0 +1,5 @@
+filegroup(
+    name = "reduce_window_rewriter",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)
