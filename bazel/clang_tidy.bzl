@@ -26,10 +26,12 @@ def _clang_tidy_impl(target, ctx):
         args.add_all(_TOOLCHAIN_FLAGS)
         args.add_all([ctx.expand_make_variables("copts", flag, {}) for flag in ctx.rule.attr.copts])
         args.add_all(context.defines, format_each = "-D%s")
+        args.add_all([define.replace("\\", "") for define in ctx.rule.attr.local_defines], format_each = "-D%s")
+        args.add_all(context.includes, before_each = "-I")
         args.add_all(context.quote_includes, before_each = "-iquote")
         args.add_all(context.system_includes, before_each = "-isystem")
         ctx.actions.run_shell(
-            inputs = depset([source, ctx.file._config, ctx.file._tool], transitive = [context.headers]),
+            inputs = depset(ctx.rule.files.srcs + [ctx.file._config, ctx.file._tool], transitive = [context.headers]),
             outputs = [stamp],
             arguments = [args],
             command = 'stamp=$1; tool=$(realpath "$2"); shift 2; ' +

@@ -104,13 +104,7 @@ struct OwnedBytes {
 };
 
 struct NamedValue {
-  enum class Type : int32_t {
-    kText,
-    kInteger,
-    kIntegers,
-    kFloat,
-    kFlag
-  };  // NOLINT(performance-enum-size)
+  enum class Type : int32_t { kText, kInteger, kIntegers, kFloat, kFlag };
 
   Header header = {sizeof(NamedValue)};
   Text name;
@@ -127,10 +121,7 @@ struct NamedValue {
 static_assert(sizeof(NamedValue) == 56);
 
 struct MemoryLayout {
-  enum class Type : int32_t {
-    kOrder,
-    kStrides
-  };  // NOLINT(performance-enum-size)
+  enum class Type : int32_t { kOrder, kStrides };
 
   Header header;
   Header inner_header;
@@ -189,7 +180,7 @@ struct FromHostArgs {
     kUntilCopied,
     kWhileUsed,
     kWhileUsedAndWritable
-  };  // NOLINT(performance-enum-size)
+  };
 
   Header header;
   Client* client;
@@ -319,7 +310,7 @@ struct Extension {
     kLayouts = 4,
     kFfi = 5,
     kShardings = 19
-  };  // NOLINT(performance-enum-size)
+  };
 
   size_t size;
   Type type;

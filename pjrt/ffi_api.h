@@ -43,12 +43,7 @@ struct Array {
 
 // Sorted by name.
 struct Dictionary {
-  enum Kind : int32_t {
-    kArray = 1,
-    kDictionary,
-    kScalar,
-    kText
-  };  // NOLINT(performance-enum-size)
+  enum Kind : int32_t { kArray = 1, kDictionary, kScalar, kText };
 
   Header header = {sizeof(Dictionary)};
   int64_t count = 0;
@@ -57,12 +52,7 @@ struct Dictionary {
   const void* const* values = nullptr;
 };
 
-enum class Stage : int32_t {
-  kInstantiate,
-  kPrepare,
-  kInitialize,
-  kExecute
-};  // NOLINT(performance-enum-size)
+enum class Stage : int32_t { kInstantiate, kPrepare, kInitialize, kExecute };
 
 // The interface leaves these to us.
 struct Context;

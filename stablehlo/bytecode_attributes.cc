@@ -155,6 +155,7 @@ constexpr std::string_view kVhloTypes[] = {
     "=f8E8M0FNU",    "=memref",
     "future-type",   "=f8E5M3FNU"};
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma)
 constexpr std::string_view kStableHloAttributes[] = {
     "?an alias of an argument",
     "handle:int type:int",
@@ -190,10 +191,12 @@ constexpr std::string_view kStableHloAttributes[] = {
     "name:string sub_axis_info:optional",
     "name:string size:int",
     "axes:attributes device_ids:optional"};
+// NOLINTEND(bugprone-suspicious-missing-comma)
 constexpr std::string_view kStableHloTypes[] = {"=token", "future-type"};
 constexpr std::string_view kChloAttributes[] = {kDirection, kComparison};
 
 constexpr std::string_view kRule = "?a sharding rule";
+// NOLINTBEGIN(bugprone-suspicious-missing-comma)
 constexpr std::string_view kShardyAttributes[] = {
     "axes:attributes",
     "name:string size:int",
@@ -215,6 +218,7 @@ constexpr std::string_view kShardyAttributes[] = {
     "shardings:attributes",
     "mesh:attribute dimensions:attributes replicated:attributes "
     "unreduced:attributes reduction:int"};
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 Codes CodesOf(std::string_view dialect, bool of_types) {
   if (dialect == "builtin")

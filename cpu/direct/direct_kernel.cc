@@ -109,12 +109,16 @@ Loop FloatLoop(DirectOperation operation) {
       return kMapping<[](T x, T y) { return std::fmod(x, y); }, T, T>;
     case kMaximum:
       return kMapping<[](T x, T y) {
-        return x == y ? (std::signbit(x) ? y : x) : x > y || x != x ? x : y;
+        return x == y                   ? (std::signbit(x) ? y : x)
+               : x > y || std::isnan(x) ? x
+                                        : y;
       },
                       T, T>;
     case kMinimum:
       return kMapping<[](T x, T y) {
-        return x == y ? (std::signbit(x) ? x : y) : x < y || x != x ? x : y;
+        return x == y                   ? (std::signbit(x) ? x : y)
+               : x < y || std::isnan(x) ? x
+                                        : y;
       },
                       T, T>;
     case kNegate:

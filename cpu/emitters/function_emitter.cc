@@ -20,6 +20,9 @@ namespace {
 
 using llvm::Value;
 
+// LLVM takes time with the square of how deep a function's loops nest.
+constexpr int kMaxLoopDepth = 16;
+
 // A new function, one of whose arguments is a table of pointers.
 class FunctionBuilder {
  public:
@@ -101,12 +104,30 @@ class ProgramEmitter {
     Value* succeeded = b_.CreateCall(
         run_steps, {function_.argument(0), b_.getInt64(steps.first),
                     b_.getInt64(steps.count)});
-    if (!steps.may_fail) return absl::OkStatus();
+    if (steps.may_fail) StopUnless(succeeded);
+    return absl::OkStatus();
+  }
+
+  void StopUnless(Value* succeeded) {
     llvm::BasicBlock* stop = function_.NewBlock();
     llvm::BasicBlock* next = function_.NewBlock();
     b_.CreateCondBr(b_.CreateIsNotNull(succeeded), next, stop);
-    llvm::IRBuilder<>(stop).CreateRetVoid();
+    llvm::IRBuilder<>(stop).CreateRet(
+        stop->getParent()->getReturnType()->isVoidTy() ? nullptr
+                                                       : b_.getInt8(0));
     b_.SetInsertPoint(next);
+  }
+
+  // In a function of its own, which returns whether it succeeded.
+  absl::Status EmitApart(const WhileLoop& loop) {
+    FunctionBuilder inner(*b_.GetInsertBlock()->getModule(), "loop", target_,
+                          b_.getInt8Ty(), {b_.getPtrTy(), b_.getPtrTy()}, 1);
+    llvm::Function* callee = inner.builder().GetInsertBlock()->getParent();
+    callee->setLinkage(llvm::Function::PrivateLinkage);
+    XL_RETURN_IF_ERROR(ProgramEmitter(inner, target_).Emit(loop));
+    inner.builder().CreateRet(b_.getInt8(1));
+    StopUnless(
+        b_.CreateCall(callee, {function_.argument(0), function_.argument(1)}));
     return absl::OkStatus();
   }
 
@@ -123,6 +144,8 @@ class ProgramEmitter {
   }
 
   absl::Status Emit(const WhileLoop& loop) {
+    if (depth_ == kMaxLoopDepth) return EmitApart(loop);
+    ++depth_;
     llvm::BasicBlock* condition = function_.NewBlock();
     b_.CreateBr(condition);
     b_.SetInsertPoint(condition);
@@ -133,6 +156,7 @@ class ProgramEmitter {
     b_.SetInsertPoint(body);
     XL_RETURN_IF_ERROR(Emit(loop.body));
     b_.CreateBr(condition);
+    --depth_;
     done->moveAfter(b_.GetInsertBlock());
     b_.SetInsertPoint(done);
     return absl::OkStatus();
@@ -164,6 +188,7 @@ class ProgramEmitter {
   FunctionBuilder& function_;
   llvm::IRBuilder<>& b_;
   const CpuTarget& target_;
+  int depth_ = 0;
 };
 
 }  // namespace

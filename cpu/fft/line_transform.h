@@ -11,7 +11,7 @@ namespace xla_lite::cpu {
 template <typename T>
 struct Lanes {
   static constexpr int kCount = 32 / sizeof(T);
-  // NOLINTNEXTLINE(modernize-use-using): GCC drops the attribute from an alias.
+  // GCC drops the attribute from an alias.
   typedef T Vector
       __attribute__((vector_size(32), aligned(sizeof(T)), may_alias));
 };

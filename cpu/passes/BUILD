@@ -10,6 +10,7 @@ xla_lite_library(
     deps = [
         "//third_party:absl",
         "//xla_lite/analysis:call_graph",
+        "//xla_lite/analysis/indexing:operation_kind",
         "//xla_lite/analysis/indexing:reducer",
         "//xla_lite/ir",
         "//xla_lite/ir:builder",

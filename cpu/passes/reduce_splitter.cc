@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "xla_lite/analysis/call_graph.h"
+#include "xla_lite/analysis/indexing/operation_kind.h"
 #include "xla_lite/analysis/indexing/reducer.h"
 #include "xla_lite/ir/builder.h"
 #include "xla_lite/ir/dimensions.h"
@@ -17,6 +18,7 @@ namespace {
 
 // A chunk is a few microseconds of work.
 constexpr int64_t kChunkElements = 16384;
+constexpr int64_t kMinChunkElements = 128;
 constexpr int64_t kMinChunks = 8;
 // Rows of this many elements are cut too, until there are enough for any
 // machine.
@@ -41,10 +43,31 @@ int64_t NearDivisor(int64_t size, int64_t wanted) {
   return wanted;
 }
 
+// About how many plain sums an element of the input costs, with what will be
+// fused into it.
+int64_t WeightOf(const HloInstruction& reduce) {
+  constexpr size_t kMaxVisited = 64;
+  std::vector<const HloInstruction*> found = {reduce.operand(0)};
+  int64_t cost = 0;
+  for (size_t i = 0; i < std::min(found.size(), kMaxVisited); ++i) {
+    if (!IsElementwise(found[i]->opcode())) continue;
+    cost += ElementCost(*found[i]) *
+            std::max(ByteWidth(found[i]->element_type()) / 4, 1);
+    for (const HloInstruction* operand : found[i]->operands()) {
+      if (std::ranges::count(found, operand) == 0) found.push_back(operand);
+    }
+  }
+  return 1 + cost;
+}
+
 std::optional<Split> ChooseSplit(const HloInstruction& reduce) {
   const IntList& sizes = reduce.operand(0)->shape().dimensions();
   const IntList& reduced = reduce.Get(attr::kDimensions);
-  if (Product(sizes) < kMinChunks * kChunkElements) return std::nullopt;
+  const int64_t chunk_elements =
+      std::min(kChunkElements, Product(sizes) / kMinChunks);
+  if (chunk_elements < kMinChunkElements ||
+      chunk_elements * WeightOf(reduce) < kChunkElements)
+    return std::nullopt;
   int64_t rows = 1;
   int64_t d = 0;
   for (; d < std::ssize(sizes) && (sizes[d] == 1 || !Contains(reduced, d)); ++d)
@@ -63,7 +86,7 @@ std::optional<Split> ChooseSplit(const HloInstruction& reduce) {
 
   const int64_t least = CeilDiv(kStreams, also_reduced);
   const int64_t chunk = NearDivisor(
-      sizes[d], strided ? least : std::max(least, kChunkElements / inner));
+      sizes[d], strided ? least : std::max(least, chunk_elements / inner));
   const int64_t chunks = sizes[d] / chunk;
   if (chunks < 2 || (rows * chunks < kMinChunks && chunk > 1))
     return std::nullopt;

@@ -5,6 +5,7 @@
 #include <string>
 #include <utility>
 
+#include "absl/strings/str_cat.h"
 #include "cpu/compiler/compiler.h"
 #include "cpu/executable/loader.h"
 #include "gtest/gtest.h"
@@ -52,6 +53,39 @@ TEST(BackEndTest, WritesAHugeResultAtAnyAlignment) {
     EXPECT_EQ(right, kCount);
     EXPECT_EQ(result[kCount], 0);
   }
+}
+
+// Each loop makes one trip, and the innermost calls out.
+TEST(BackEndTest, DeepLoopsRunAndStopAtAnError) {
+  std::string text = R"(
+      is_zero {
+        x = s32[] parameter(0)
+        ROOT y = pred[] compare(x, s32[] constant(0)), direction=EQ
+      }
+      b0 {
+        ROOT y = s32[] custom-call(s32[] parameter(0)), custom_call_target="next"
+      })";
+  for (int i = 0; i < 40; ++i)
+    absl::StrAppend(&text, "\nb", i + 1,
+                    " {\nROOT y = s32[] while(s32[] parameter(0)), "
+                    "condition=is_zero, body=b",
+                    i, "\n}");
+  absl::Status outcome;
+  const Host host({.custom_calls = {{"next", [&](const CustomCall& call) {
+                                       *static_cast<int32_t*>(call.results[0]) =
+                                           outcome.ok() ? 7 : 0;
+                                       return outcome;
+                                     }}}});
+  auto binary = Compile(ParseModule(text).value(),
+                        {.pipeline = {.verify = true}}, *host.pool);
+  ASSERT_TRUE(binary.ok()) << binary.status();
+  const auto executable = Load(*std::move(binary), host).value();
+  int32_t x = 0, y = 0;
+  EXPECT_EQ(executable->RunOnBuffers({&x}, {&y}), absl::OkStatus());
+  EXPECT_EQ(y, 7);
+  outcome = absl::AbortedError("stop");
+  EXPECT_EQ(executable->RunOnBuffers({&x}, {&y}).code(),
+            absl::StatusCode::kAborted);
 }
 
 TEST(BackEndTest, LoadingNamesATargetThatIsMissing) {

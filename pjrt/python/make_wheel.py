@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Writes the wheel: ./bazelw run //pjrt:wheel -- DIRECTORY
 
-It holds the plugin and the libraries of the conda prefix that it loads. Their names start with `lxl`
-in place of `lib`, so that no other copy in the process is taken for ours, nor ours for another.
+It holds the plugin and the libraries of the conda prefix that it loads. Their names start with
+`lxl` in place of `lib`, so that no other copy in the process is taken for ours, nor the reverse.
 """
 
 import argparse
@@ -32,7 +32,9 @@ Requires-Dist: jax (>=0.10.2,<=0.12.2)
 
 def loaded_by(library: Path) -> dict[str, Path]:
     listing = subprocess.check_output(["ldd", library], text=True)
-    return {name: Path(path).resolve() for name, path in re.findall(r"(\S+) => (/.*) \(0x", listing)}
+    return {
+        name: Path(path).resolve() for name, path in re.findall(r"(\S+) => (/.*) \(0x", listing)
+    }
 
 
 def renamed(name: str) -> str:
@@ -41,7 +43,10 @@ def renamed(name: str) -> str:
 
 def relocate(elf: bytearray, names: Iterable[str], prefix: Path) -> None:
     """Makes a library look for the renamed ones beside itself, and keep its symbols to itself."""
-    (table,), (entry_size, count) = struct.unpack_from("<Q", elf, 0x28), struct.unpack_from("<HH", elf, 0x3A)
+    (table,), (entry_size, count) = (
+        struct.unpack_from("<Q", elf, 0x28),
+        struct.unpack_from("<HH", elf, 0x3A),
+    )
     sections = [struct.unpack_from("<IIQQQQI", elf, table + i * entry_size) for i in range(count)]
     dynamic_symbols = 11
     *_, start, size, link = next(section for section in sections if section[1] == dynamic_symbols)
@@ -56,14 +61,18 @@ def relocate(elf: bytearray, names: Iterable[str], prefix: Path) -> None:
         strings = strings.replace(name.encode() + b"\0", renamed(name).encode() + b"\0")
     path = b"[^\0]*" + re.escape(bytes(prefix)) + b"[^\0]*"
     if bytes(prefix) in strings:
-        strings = re.sub(b"(?<=\0)" + path, lambda old: b"$ORIGIN".ljust(len(old[0]), b"\0"), strings)
+        strings = re.sub(
+            b"(?<=\0)" + path, lambda old: b"$ORIGIN".ljust(len(old[0]), b"\0"), strings
+        )
     elf[start : start + size] = strings
 
 
 def licenses(prefix: Path, libraries: Iterable[Path]) -> Iterator[tuple[str, bytes]]:
     """Those of the conda packages that installed the libraries, and of LLVM, which is linked in."""
     wanted = {str(path.relative_to(prefix)) for path in libraries} | {"lib/libLLVMCore.a"}
-    for record in (json.loads(path.read_text()) for path in sorted(prefix.glob("conda-meta/*.json"))):
+    for record in (
+        json.loads(path.read_text()) for path in sorted(prefix.glob("conda-meta/*.json"))
+    ):
         if wanted.isdisjoint(record["files"]):
             continue
         folder = Path(record["extracted_package_dir"], "info/licenses")
@@ -71,7 +80,9 @@ def licenses(prefix: Path, libraries: Iterable[Path]) -> Iterator[tuple[str, byt
             folder = prefix / "share/licenses/libstdc++"
         if not (files := sorted(path for path in folder.rglob("*") if path.is_file())):
             raise SystemExit(f"error: the licence of {record['name']} is no longer at {folder}")
-        yield from ((f"{record['name']}/{path.relative_to(folder)}", path.read_bytes()) for path in files)
+        yield from (
+            (f"{record['name']}/{path.relative_to(folder)}", path.read_bytes()) for path in files
+        )
 
 
 def record_line(name: str, data: bytes) -> str:
@@ -89,24 +100,40 @@ def main() -> None:
     openblas = args.openblas.resolve()
     prefix = openblas.parents[1]
     found = loaded_by(args.library) | loaded_by(openblas) | {args.openblas.name: openblas}
-    bundled = {name: path for name, path in found.items() if prefix in path.parents and name not in FROM_THE_SYSTEM}
+    bundled = {
+        name: path
+        for name, path in found.items()
+        if prefix in path.parents and name not in FROM_THE_SYSTEM
+    }
 
-    files = {f"{PACKAGE}/{path.name}": path.read_bytes() for path in Path("pjrt/python", PACKAGE).glob("*.py")}
-    for name, path in [(args.library.name, args.library), *((renamed(name), path) for name, path in bundled.items())]:
+    files = {
+        f"{PACKAGE}/{path.name}": path.read_bytes()
+        for path in Path("pjrt/python", PACKAGE).glob("*.py")
+    }
+    for name, path in [
+        (args.library.name, args.library),
+        *((renamed(name), path) for name, path in bundled.items()),
+    ]:
         with tempfile.NamedTemporaryFile() as stripped:
             subprocess.run([args.strip, "-o", stripped.name, path], check=True)
             elf = bytearray(Path(stripped.name).read_bytes())
         relocate(elf, bundled, prefix)
         files[f"{PACKAGE}/lib/{name}"] = bytes(elf)
 
-    glibc = max(int(minor) for data in files.values() for minor in re.findall(rb"GLIBC_2\.(\d+)", data))
+    glibc = max(
+        int(minor) for data in files.values() for minor in re.findall(rb"GLIBC_2\.(\d+)", data)
+    )
     tag = f"py3-none-manylinux_2_{glibc}_x86_64"
     info = f"xla_lite-{args.version}.dist-info"
     files[f"{info}/licenses/LICENSE"] = Path("LICENSE").read_bytes()
     files |= {f"{info}/licenses/{name}": text for name, text in licenses(prefix, bundled.values())}
     files[f"{info}/METADATA"] = METADATA.format(version=args.version).encode()
-    files[f"{info}/WHEEL"] = f"Wheel-Version: 1.0\nGenerator: xla_lite\nRoot-Is-Purelib: false\nTag: {tag}\n".encode()
-    files[f"{info}/RECORD"] = ("".join(record_line(*file) for file in files.items()) + f"{info}/RECORD,,\n").encode()
+    files[f"{info}/WHEEL"] = (
+        f"Wheel-Version: 1.0\nGenerator: xla_lite\nRoot-Is-Purelib: false\nTag: {tag}\n".encode()
+    )
+    files[f"{info}/RECORD"] = (
+        "".join(record_line(*file) for file in files.items()) + f"{info}/RECORD,,\n"
+    ).encode()
 
     directory = Path(os.environ.get("BUILD_WORKING_DIRECTORY", "."), args.directory)
     directory.mkdir(parents=True, exist_ok=True)

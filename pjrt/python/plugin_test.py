@@ -16,7 +16,9 @@ from jax.experimental.layout import Format, Layout
 
 def python(code, **environment):
     command = [sys.executable, "-W", "ignore", "-c", "import os, jax, jax.numpy as jnp\n" + code]
-    done = subprocess.run(command, env=os.environ | environment, capture_output=True, text=True, timeout=120)
+    done = subprocess.run(
+        command, env=os.environ | environment, capture_output=True, text=True, timeout=120
+    )
     assert (done.returncode, done.stderr) == (0, "")
     return done.stdout.strip()
 

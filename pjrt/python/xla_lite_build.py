@@ -1,4 +1,4 @@
-"""Lets `pip install` build the wheel from a checkout or a git URL. pyproject.toml names this file."""
+"""Lets `pip install` build the wheel from a checkout or a git URL. See pyproject.toml."""
 
 import subprocess
 from pathlib import Path
@@ -6,7 +6,14 @@ from typing import Any
 
 
 def build_wheel(wheel_directory: str, *_: Any, **__: Any) -> str:
-    command = ["./bazelw", "run", "--noshow_progress", "//pjrt:wheel", "--", str(Path(wheel_directory).resolve())]
+    command = [
+        "./bazelw",
+        "run",
+        "--noshow_progress",
+        "//pjrt:wheel",
+        "--",
+        str(Path(wheel_directory).resolve()),
+    ]
     try:
         return Path(subprocess.check_output(command, text=True).splitlines()[-1]).name
     finally:

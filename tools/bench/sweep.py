@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Looks for cliffs: draws shapes, types and layouts for each heavy operation, and times them beside XLA.
+"""Looks for cliffs: times heavy operations beside XLA, with random shapes, types and layouts.
 
-Each ratio is XLA's time over ours. Results are compared too. `--keep` saves the modules that are slow.
+Each ratio is XLA's time over ours. Results are compared too. `--keep` saves the slow modules.
 """
 
 import argparse
@@ -11,7 +11,6 @@ import os
 import random
 import statistics
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Sequence
@@ -35,7 +34,7 @@ def size(r: random.Random, low: int, high: int) -> int:
 
 
 def sizes(r: random.Random, rank: int, total: int) -> list[int]:
-    shape = []
+    shape: list[int] = []
     for left in range(rank, 1, -1):
         shape.append(size(r, 2, max(2, round((total / math.prod(shape)) ** (1.6 / left)))))
     shape.append(max(2, total // math.prod(shape)))
@@ -49,7 +48,12 @@ def real(r: random.Random) -> str:
 
 def dot(r: random.Random) -> Case:
     while True:
-        b, m, n, k = r.choice([1, 1, size(r, 2, 500)]), size(r, 1, 2000), size(r, 1, 2000), size(r, 2, 4000)
+        b, m, n, k = (
+            r.choice([1, 1, size(r, 2, 500)]),
+            size(r, 1, 2000),
+            size(r, 1, 2000),
+            size(r, 2, 4000),
+        )
         if 2e6 < b * m * n * k < 3e8 and b * (m * k + n * k + m * n) < 8e6:
             break
     dtype = r.choice([real(r), real(r), "float16", "int8", "complex64"])
@@ -62,16 +66,28 @@ def dot(r: random.Random) -> Case:
 
 def convolution(r: random.Random) -> Case:
     while True:
-        batch, side, inputs, outputs = size(r, 1, 32), size(r, 7, 200), size(r, 1, 256), size(r, 1, 256)
+        batch, side, inputs, outputs = (
+            size(r, 1, 32),
+            size(r, 7, 200),
+            size(r, 1, 256),
+            size(r, 1, 256),
+        )
         taps, groups = r.choice([1, 3, 3, 5, 7]), r.choice([1, 1, 1, inputs])
         outputs = inputs if groups > 1 else outputs
         pixels = batch * side * side
-        if 2e6 < pixels * taps**2 * inputs * outputs / groups < 5e8 and pixels * (inputs + outputs) < 4e6:
+        if (
+            2e6 < pixels * taps**2 * inputs * outputs / groups < 5e8
+            and pixels * (inputs + outputs) < 4e6
+        ):
             break
     stride, first = r.choice([1, 1, 2]), r.random() < 0.3
     labels = ("NCHW", "OIHW", "NCHW") if first else ("NHWC", "HWIO", "NHWC")
     x = [batch, inputs, side, side] if first else [batch, side, side, inputs]
-    w = [outputs, inputs // groups, taps, taps] if first else [taps, taps, inputs // groups, outputs]
+    w = (
+        [outputs, inputs // groups, taps, taps]
+        if first
+        else [taps, taps, inputs // groups, outputs]
+    )
 
     def apply(x: Any, w: Any) -> Any:
         return lax.conv_general_dilated(x, w, (stride, stride), "SAME", None, None, labels, groups)
@@ -82,7 +98,14 @@ def convolution(r: random.Random) -> Case:
 def fft(r: random.Random) -> Case:
     shape = sizes(r, r.randint(1, 3), size(r, 30_000, 500_000))
     axes = tuple(range(r.randrange(len(shape)), len(shape)))
-    name, dtype = r.choice([("fftn", "complex64"), ("ifftn", "complex128"), ("rfftn", "float32"), ("irfftn", "complex64")])
+    name, dtype = r.choice(
+        [
+            ("fftn", "complex64"),
+            ("ifftn", "complex128"),
+            ("rfftn", "float32"),
+            ("irfftn", "complex64"),
+        ]
+    )
     return f"{name} {axes}", lambda x: getattr(jnp.fft, name)(x, axes=axes), [(shape, dtype)]
 
 
@@ -98,11 +121,19 @@ def transpose(r: random.Random) -> Case:
     order = list(range(len(shape)))
     while order == sorted(order):
         r.shuffle(order)
-    return str(order), lambda x: x.transpose(order), [(shape, r.choice([real(r), "int8", "complex64"]))]
+    return (
+        str(order),
+        lambda x: x.transpose(order),
+        [(shape, r.choice([real(r), "int8", "complex64"]))],
+    )
 
 
 def window(r: random.Random) -> Case:
-    shape, taps, stride = [size(r, 1, 8), *[size(r, 16, 100)] * 2, size(r, 3, 64)], size(r, 2, 15), r.choice([1, 2])
+    shape, taps, stride = (
+        [size(r, 1, 8), *[size(r, 16, 100)] * 2, size(r, 3, 64)],
+        size(r, 2, 15),
+        r.choice([1, 2]),
+    )
     order = r.choice([(0, 1, 2, 3), (0, 3, 1, 2)])
     full, steps = ([(1, n, n, 1)[i] for i in order] for n in (taps, stride))
     start, combine = r.choice([(0.0, lax.add), (-math.inf, lax.max)])
@@ -119,7 +150,11 @@ def index(r: random.Random) -> Case:
     table, indices = ([rows, width], dtype), ([count], "uint32")
     if r.random() < 0.5:
         return "gather", lambda x, i: x[i % rows], [table, indices]
-    return "scatter", lambda x, i, u: x.at[i % rows].add(u), [table, indices, ([count, width], dtype)]
+    return (
+        "scatter",
+        lambda x, i, u: x.at[i % rows].add(u),
+        [table, indices, ([count, width], dtype)],
+    )
 
 
 KINDS = (dot, dot, convolution, convolution, fft, along_axis, along_axis, transpose, window, index)
@@ -146,10 +181,17 @@ def measure(case: Case, runner: str, scratch: Path) -> tuple[float, float]:
     np.savez(scratch / "in.npz", *arrays)
     flags = ["--input=in.npz", "--output=out.npy", "--report=r.json", f"--iterations={len(times)}"]
     subprocess.run([runner, "m.mlir", *flags], cwd=scratch, check=True, stdout=subprocess.DEVNULL)
-    got, right = np.load(scratch / "out.npy").view(want.dtype).astype(complex), np.asarray(want).astype(complex)
-    if not np.linalg.norm(got - right) <= (2e-2 if want.dtype.itemsize == 2 else 1e-4) * np.linalg.norm(right):
+    got, right = (
+        np.load(scratch / "out.npy").view(want.dtype).astype(complex),
+        np.asarray(want).astype(complex),
+    )
+    if not np.linalg.norm(got - right) <= (
+        2e-2 if want.dtype.itemsize == 2 else 1e-4
+    ) * np.linalg.norm(right):
         raise SystemExit(f"error: the results differ for {case[0]} of {case[2]}")
-    return statistics.median(times[1:]), statistics.median(json.loads((scratch / "r.json").read_text())["run_ms"][1:])
+    return statistics.median(times[1:]), statistics.median(
+        json.loads((scratch / "r.json").read_text())["run_ms"][1:]
+    )
 
 
 def main() -> None:
@@ -168,13 +210,14 @@ def main() -> None:
             case = kind(random.Random(seed))
             theirs, ours = measure(case, args.runner, Path(scratch))
             ratios.append(theirs / ours)
-            print(f"{ratios[-1]:7.2f}{theirs:9.3f}{ours:9.3f}  {seed} {kind.__name__} {case[0]} {case[2]}")
-            sys.stdout.flush()
+            figures = f"{ratios[-1]:7.2f}{theirs:9.3f}{ours:9.3f}"
+            print(figures, seed, kind.__name__, case[0], case[2], flush=True)
             if args.keep and ratios[-1] < SLOW:
                 args.keep.mkdir(parents=True, exist_ok=True)
                 (args.keep / f"{seed}.mlir").write_text(Path(scratch, "m.mlir").read_text())
     slow = sum(ratio < SLOW for ratio in ratios)
-    print(f"all: {statistics.geometric_mean(ratios):.2f}x, worst {min(ratios):.2f}x, {slow} of {len(ratios)} below {SLOW}")
+    mean = statistics.geometric_mean(ratios)
+    print(f"all: {mean:.2f}x, worst {min(ratios):.2f}x, {slow} of {len(ratios)} below {SLOW}")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks the StableHLO that only JAX can write: symbolic sizes, exports, old versions, CHLO and LAPACK.
+"""Checks what only JAX can write: symbolic sizes, exports, old versions, CHLO and LAPACK.
 
 Each function is written in several forms, run by hlo_runner, and compared with what JAX computes.
 """
@@ -37,10 +37,16 @@ def normal(*shape: int, dtype: Any = np.float32) -> Any:
 def symbolic() -> Iterator[Case]:
     functions: dict[str, Function] = {
         "softmax": lambda x: jax.nn.softmax(x @ x.T / x.shape[0]),
-        "reshape": lambda x: jnp.concatenate([x, x]).reshape(-1)[1:-1] + jnp.arange(8 * x.shape[0] - 2),
+        "reshape": lambda x: (
+            jnp.concatenate([x, x]).reshape(-1)[1:-1] + jnp.arange(8 * x.shape[0] - 2)
+        ),
         "scan": lambda x: lax.scan(lambda c, r: (c + r * x.shape[0], c), x[0], x),
         "cumsum": lambda x: (jnp.cumsum(x, 0), jnp.argmax(x, 0), jnp.sort(x, 0)),
-        "gather": lambda x: (x[:, jnp.array([3, 0])], x.at[0].add(1), jnp.pad(x, ((x.shape[0], 1), (0, 0)))),
+        "gather": lambda x: (
+            x[:, jnp.array([3, 0])],
+            x.at[0].add(1),
+            jnp.pad(x, ((x.shape[0], 1), (0, 0))),
+        ),
         "slice": lambda x: lax.dynamic_slice(x, (jnp.argmax(x[0]), 1), (x.shape[0] - 2, 2)),
         "top_k": lambda x: lax.top_k(x.T, x.shape[0] - 1),
         "cond": lambda x: lax.cond(x[0, 0] > 0, lambda: jnp.ones_like(x), lambda: x * x),
@@ -82,9 +88,18 @@ def forms(name: str, f: Function, *inputs: Any, versions: Sequence[str] = ()) ->
 
 def mixed(x: Any, i: Any) -> Any:
     pooled = lax.reduce_window(x, -np.inf, lax.max, (2, 2), (1, 2), "SAME")
-    state = lax.fori_loop(0, 3, lambda k, s: s.at[i].add(x[k] * jnp.array([True, False, True, True])), x)
+    state = lax.fori_loop(
+        0, 3, lambda k, s: s.at[i].add(x[k] * jnp.array([True, False, True, True])), x
+    )
     image = lax.conv(x[None, None], x[None, None, :2, :2], (1, 1), "VALID")
-    return pooled, state[i] @ x.T, image, jnp.fft.rfft(x), jnp.exp(x).astype(jnp.int8), jnp.argsort(x)
+    return (
+        pooled,
+        state[i] @ x.T,
+        image,
+        jnp.fft.rfft(x),
+        jnp.exp(x).astype(jnp.int8),
+        jnp.argsort(x),
+    )
 
 
 def sharded(x: Any) -> Any:
@@ -106,27 +121,50 @@ def linear_algebra(dtype: Any, n: int) -> Iterator[Case]:
         t, z = lax.linalg.schur(a)
         q, upper, order = lax.linalg.qr(b, pivoting=True, full_matrices=False)
         solves = [
-            lax.linalg.triangular_solve(factor, x, left_side=left, lower=True, transpose_a=turn, conjugate_a=turn)
+            lax.linalg.triangular_solve(
+                factor, x, left_side=left, lower=True, transpose_a=turn, conjugate_a=turn
+            )
             for left, x in ((True, b), (False, h(b)), (True, b[..., :1]), (False, h(b)[..., :1, :]))
             for turn in (False, True)
         ]
         return (
-            (factor, solves, jnp.linalg.solve(positive, b), lax.linalg.lu(b)[1], lax.linalg.lu(h(b))[1]),
-            (jnp.linalg.qr(b), jnp.linalg.qr(h(b)), jnp.linalg.qr(b, mode="complete")[0] @ jnp.eye(n, 2)),
+            (
+                factor,
+                solves,
+                jnp.linalg.solve(positive, b),
+                lax.linalg.lu(b)[1],
+                lax.linalg.lu(h(b))[1],
+            ),
+            (
+                jnp.linalg.qr(b),
+                jnp.linalg.qr(h(b)),
+                jnp.linalg.qr(b, mode="complete")[0] @ jnp.eye(n, 2),
+            ),
             (v * w[..., None, :] @ h(v), u * s[..., None, :] @ vt, a @ r - r * e[..., None, :] + 1),
             (z @ t @ h(z), q @ upper, order, lax.linalg.hessenberg(a[..., :6, :6])),
             lax.linalg.tridiagonal(positive[..., :6, :6]),
             lax.linalg.tridiagonal_solve(a[..., 0], a[..., 1] + 9, a[..., 2], b),
-            (jnp.linalg.eigvalsh(a * np.nan), jnp.linalg.svd(a / 0, compute_uv=False), jnp.linalg.cholesky(-positive)),
+            (
+                jnp.linalg.eigvalsh(a * np.nan),
+                jnp.linalg.svd(a / 0, compute_uv=False),
+                jnp.linalg.cholesky(-positive),
+            ),
         )
 
     inputs = [normal(2, n, n, dtype=dtype), normal(2, n, n * 2 // 3, dtype=dtype)]
     jitted = jax.jit(f)
-    yield f"linear algebra {dtype.__name__} {n}", jitted.lower(*inputs).as_text().encode(), inputs, jitted(*inputs)
+    yield (
+        f"linear algebra {dtype.__name__} {n}",
+        jitted.lower(*inputs).as_text().encode(),
+        inputs,
+        jitted(*inputs),
+    )
 
 
 def special(dtype: Any) -> Iterator[Case]:
-    x = np.concatenate([np.linspace(-9, 9, 401), np.geomspace(1e-20, 1e4, 200), [np.inf, np.nan]]).astype(dtype)
+    x = np.concatenate(
+        [np.linspace(-9, 9, 401), np.geomspace(1e-20, 1e4, 200), [np.inf, np.nan]]
+    ).astype(dtype)
     functions: dict[str, tuple[Function, Any]] = {
         "erfc": (lax.erfc, x),
         "erf_inv": (lax.erf_inv, np.tanh(x)),
@@ -136,11 +174,16 @@ def special(dtype: Any) -> Iterator[Case]:
     for name, (f, argument) in functions.items():
         with mlir.make_ir_context(), ir.Location.unknown():
             kind = f"tensor<{argument.size}x{mlir.dtype_to_ir_type(argument.dtype)}>"
-        text = f"func.func @main(%x: {kind}) -> {kind} {{ %y = chlo.{name} %x : {kind} -> {kind} return %y : {kind} }}"
+        body = f"%y = chlo.{name} %x : {kind} -> {kind} return %y : {kind}"
+        text = f"func.func @main(%x: {kind}) -> {kind} {{ {body} }}"
         yield f"chlo.{name} {dtype.__name__}", text.encode(), [argument], f(argument)
     yield from forms(
         f"special functions {dtype.__name__}",
-        lambda x: (lax.zeta(abs(x) + 1.5, abs(x)), lax.polygamma(jnp.round(abs(x)), abs(x)), lax.nextafter(x, -x * 0)),
+        lambda x: (
+            lax.zeta(abs(x) + 1.5, abs(x)),
+            lax.polygamma(jnp.round(abs(x)), abs(x)),
+            lax.nextafter(x, -x * 0),
+        ),
         normal(50, dtype=dtype) * 2,
     )
 
@@ -164,8 +207,14 @@ def run(runner: Path, data: bytes, inputs: Sequence[Any], results: Any) -> None:
         module, arguments, output = (Path(folder, name) for name in ("module", "in.npz", "out.npz"))
         module.write_bytes(data)
         np.savez(arguments, *inputs)
-        subprocess.run([runner, module, f"--input={arguments}", f"--output={output}"], check=True, stdout=subprocess.DEVNULL)
-        for i, (actual, expected) in enumerate(zip(np.load(output).values(), jax.tree.leaves(results), strict=True)):
+        subprocess.run(
+            [runner, module, f"--input={arguments}", f"--output={output}"],
+            check=True,
+            stdout=subprocess.DEVNULL,
+        )
+        for i, (actual, expected) in enumerate(
+            zip(np.load(output).values(), jax.tree.leaves(results), strict=True)
+        ):
             tolerance = 1e-11 if actual.dtype in (np.float64, np.complex128) else 1e-4
             # Sums may cancel, but a function of one number must be right in its tails too.
             floor = tolerance if actual.ndim > 1 or actual.size < 100 else 1e-37

@@ -184,6 +184,7 @@ absl::Status CpuAgreesWithinALimit(const RandomCase& test, uint64_t seed) {
     for (const SimplifierRuleInfo& rule : SimplifierRules())
       settings.options.disabled_rules.emplace_back(rule.name);
   }
+  settings.options.quick_compile = false;  // A limit turns it off.
   auto compiled = settings.Compile(test);
   XL_RETURN_IF_ERROR(settings.Check(test, compiled));
   const int64_t usual = (*compiled)->temp_bytes();

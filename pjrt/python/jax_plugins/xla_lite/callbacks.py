@@ -43,15 +43,25 @@ class _Buffers(ctypes.Structure):
 _Fail = CFUNCTYPE(None, c_void_p, c_char_p)
 _FindHandlers = CFUNCTYPE(None, c_void_p, c_size_t, POINTER(c_void_p))
 _FindDeleter = CFUNCTYPE(c_void_p, c_int64)
-_CallPython = CFUNCTYPE(None, ctypes.py_object, POINTER(_Buffers), POINTER(_Buffers), _Fail, c_void_p)
+_CallPython = CFUNCTYPE(
+    None, ctypes.py_object, POINTER(_Buffers), POINTER(_Buffers), _Fail, c_void_p
+)
 
 
 class Hooks(ctypes.Structure):
-    _fields_ = (("find_handlers", _FindHandlers), ("find_deleter", _FindDeleter), ("call_python", _CallPython))
+    _fields_ = (
+        ("find_handlers", _FindHandlers),
+        ("find_deleter", _FindDeleter),
+        ("call_python", _CallPython),
+    )
 
 
-_capsule_name = ctypes.PYFUNCTYPE(c_char_p, ctypes.py_object)(("PyCapsule_GetName", ctypes.pythonapi))
-_capsule_pointer = ctypes.PYFUNCTYPE(c_void_p, ctypes.py_object, c_char_p)(("PyCapsule_GetPointer", ctypes.pythonapi))
+_capsule_name = ctypes.PYFUNCTYPE(c_char_p, ctypes.py_object)(
+    ("PyCapsule_GetName", ctypes.pythonapi)
+)
+_capsule_pointer = ctypes.PYFUNCTYPE(c_void_p, ctypes.py_object, c_char_p)(
+    ("PyCapsule_GetPointer", ctypes.pythonapi)
+)
 
 
 def _address(capsule: Any) -> int:
@@ -68,7 +78,9 @@ def _views(buffers: Any) -> list[Any]:
             continue
         name = _DTYPES[buffer.type]
         dtype, shape = np.dtype(getattr(ml_dtypes, name, name)), buffer.sizes[: buffer.rank]
-        memory = (ctypes.c_char * (math.prod(shape) * dtype.itemsize)).from_address(buffer.data or 1)
+        memory = (ctypes.c_char * (math.prod(shape) * dtype.itemsize)).from_address(
+            buffer.data or 1
+        )
         views.append(np.frombuffer(memory, dtype).reshape(shape))
     return views
 
@@ -84,11 +96,16 @@ def _call_python(function: Any, arguments: Any, results: Any, fail: Any, failure
             if view is not None:
                 view[...] = np.asarray(value)
     except BaseException:  # It must not be lost in ctypes, even if it is Ctrl-C.
-        fail(failure, f"CpuCallback error calling callback: {traceback.format_exc()}".encode(errors="replace"))
+        fail(
+            failure,
+            f"CpuCallback error calling callback: {traceback.format_exc()}".encode(
+                errors="replace"
+            ),
+        )
 
 
 def make_hooks(handlers_of: Callable[[str], dict[str, Any]], types: Sequence[Any]) -> Hooks:
-    """`handlers_of` gives a target's capsules by stage, and `types` are those of register_ffi_type."""
+    """`handlers_of` gives a target's capsules by stage. `types` are register_ffi_type's."""
 
     def find_handlers(name: int, size: int, stages: Any) -> None:
         found = handlers_of(ctypes.string_at(name, size).decode(errors="replace"))
@@ -98,8 +115,13 @@ def make_hooks(handlers_of: Callable[[str], dict[str, Any]], types: Sequence[Any
 
     def find_deleter(wanted: int) -> int | None:
         for entry in types:
-            if isinstance(entry, dict) and c_int64.from_address(_address(entry["type_id"])).value == wanted:
-                return (c_void_p * 3).from_address(_address(entry["type_info"]))[2]  # type: ignore[no-any-return]
+            if (
+                isinstance(entry, dict)
+                and c_int64.from_address(_address(entry["type_id"])).value == wanted
+            ):
+                return (c_void_p * 3).from_address(_address(entry["type_info"]))[2]
         return None
 
-    return Hooks(_FindHandlers(find_handlers), _FindDeleter(find_deleter), _CallPython(_call_python))
+    return Hooks(
+        _FindHandlers(find_handlers), _FindDeleter(find_deleter), _CallPython(_call_python)
+    )

@@ -20,7 +20,9 @@ _handlers: dict[str, dict[str, Any]] = {}
 _types: list[Any] = []
 
 
-def _register_handler(name: str, handler: Any, platform: str, api_version: int, *traits: Any) -> None:
+def _register_handler(
+    name: str, handler: Any, platform: str, api_version: int, *traits: Any
+) -> None:
     _jax.register_custom_call_target(name, handler, platform, api_version, *traits)
     if api_version == 1:
         _handlers[name] = handler if isinstance(handler, dict) else {"execute": handler}
@@ -38,9 +40,11 @@ def _find_handlers(name: str) -> dict[str, Any]:
 
 
 def _device_count() -> int:
-    if (count := int(jax.config.jax_num_cpu_devices)) >= 0:  # type: ignore[attr-defined]
+    if (count := int(jax.config.jax_num_cpu_devices)) >= 0:
         return count
-    flags = re.findall(r"--xla_force_host_platform_device_count=(\d+)", os.environ.get("XLA_FLAGS", ""))
+    flags = re.findall(
+        r"--xla_force_host_platform_device_count=(\d+)", os.environ.get("XLA_FLAGS", "")
+    )
     return int(flags[-1]) if flags else 1
 
 
