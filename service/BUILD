@@ -175,6 +175,17 @@ xla_lite_binary(
     ],
 )
 
+xla_lite_binary(
+    name = "compile_benchmark",
+    srcs = ["compile_benchmark.cc"],
+    visibility = ["//visibility:private"],
+    deps = [
+        ":service",
+        "//xla_lite/ir:literal",
+        "//xla_lite/support:files",
+    ],
+)
+
 xla_lite_library(
     name = "memory_limit",
     hdrs = ["memory_limit.h"],

@@ -109,16 +109,14 @@ Loop FloatLoop(DirectOperation operation) {
       return kMapping<[](T x, T y) { return std::fmod(x, y); }, T, T>;
     case kMaximum:
       return kMapping<[](T x, T y) {
-        return x == y                   ? (std::signbit(x) ? y : x)
-               : x > y || std::isnan(x) ? x
-                                        : y;
+        if (x == y) return std::signbit(x) ? y : x;
+        return y < x || std::isnan(x) ? x : y;
       },
                       T, T>;
     case kMinimum:
       return kMapping<[](T x, T y) {
-        return x == y                   ? (std::signbit(x) ? x : y)
-               : x < y || std::isnan(x) ? x
-                                        : y;
+        if (x == y) return std::signbit(x) ? x : y;
+        return x < y || std::isnan(x) ? x : y;
       },
                       T, T>;
     case kNegate:
@@ -194,7 +192,7 @@ Loop IntegerLoop(DirectOperation operation) {
                         U, U>;
       case kShiftRight:
         return kMapping<[](U x, U by) -> U {
-          return by < 8 * sizeof(U) ? x >> by : 0;
+          return by < 8 * sizeof(U) ? (x >> by) : 0;
         },
                         U, U>;
       default:

@@ -54,7 +54,7 @@ XL_INLINE inline void OppositeOutputs(int radix, int k, const Point<T>* x,
                                       const std::complex<T>* roots,
                                       Point<T>& low, Point<T>& high) {
   low = x[0];
-  high = {};
+  high = Point<T>();
 #pragma GCC unroll 6
   for (int j = 1, turn = k; j <= radix / 2;
        ++j, turn += turn + k < radix ? k : k - radix) {
