@@ -30,6 +30,8 @@ constexpr double kMostRows = 1024;
 // cut.
 constexpr int64_t kStepsPerRow = 64;
 constexpr int64_t kMaxWholeLoop = 32768;
+// A row block holds only a few rows of this length.
+constexpr int64_t kLongRowSteps = 1024;
 constexpr size_t kMaxTiledLoads = 4;
 // Long enough in both directions for the hardware to prefetch.
 constexpr int64_t kTileSize = 128;
@@ -244,8 +246,9 @@ double CostPerStep(const Piece& piece, bool is_scan, const CpuTarget& target) {
   return cost;
 }
 
+// With `few_rows`, a call may be given too few rows to fill a vector.
 void ChooseVectors(const KernelPlan& plan, const CpuTarget& target,
-                   Piece& piece) {
+                   bool few_rows, Piece& piece) {
   if (piece.loops.empty()) return;
   const LoopBody& body = *piece.body;
   const int full_lanes = FullLanes(body, target);
@@ -261,7 +264,10 @@ void ChooseVectors(const KernelPlan& plan, const CpuTarget& target,
   for (size_t l = scalar.loops.size(); l-- > 0 && full_lanes > 1;) {
     const Loop& loop = scalar.loops[l];
     if (!plan.variables[loop.variable].vectorizable ||
-        (loop.reduced && !may_reorder))
+        (loop.reduced && !may_reorder) ||
+        (few_rows && loop.steps_per_row > 0 &&
+         loop.steps_per_row * plan.scale < full_lanes &&
+         scalar.loops.size() > 1))
       continue;
     Piece candidate = scalar;
     candidate.vector_loop = static_cast<int>(l);
@@ -386,7 +392,9 @@ KernelPlan PlanKernel(const LoopNest& nest, const CpuTarget& target,
       Piece& piece = plan.pieces.emplace_back(Piece{part.ranges, part.body});
       piece.streamed = streamed;
       piece.loops = MakeLoops(plan, piece);
-      ChooseVectors(plan, target, piece);
+      ChooseVectors(plan, target,
+                    rows > 1 && nest.StepCount() / *rows >= kLongRowSteps,
+                    piece);
       ChooseSumBlocks(piece);
     }
   };
@@ -397,7 +405,7 @@ KernelPlan PlanKernel(const LoopNest& nest, const CpuTarget& target,
     return !piece.tiling.loads.empty() &&
            piece.loops.end()[-2].steps_per_row == 1;
   };
-  if (!rows && plan.scale == 1 &&
+  if (!rows && plan.scale == 1 && plan.rows < 8 * kTileSize &&
       std::ranges::any_of(plan.pieces, tiles_rows)) {
     plan.scale = plan.rows >= 128 ? 32 : plan.rows >= 32 ? 16 : 8;
     plan.rows = CeilDiv(plan.rows, plan.scale);
