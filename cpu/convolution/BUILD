@@ -60,6 +60,7 @@ xla_lite_library(
         "//xla_lite/ir",
         "//xla_lite/ir:builder",
         "//xla_lite/pass:registry",
+        "//xla_lite/passes/expanders:expansion",
         "//xla_lite/rewriting:products",
         "//xla_lite/semantics:conventions",
     ],

@@ -8,6 +8,7 @@
 #include "xla_lite/ir/dimensions.h"
 #include "xla_lite/ir/status_macros.h"
 #include "xla_lite/pass/registry.h"
+#include "xla_lite/passes/expanders/expansion.h"
 #include "xla_lite/rewriting/products.h"
 #include "xla_lite/semantics/conventions.h"
 
@@ -212,7 +213,7 @@ absl::StatusOr<bool> Canonicalize(HloInstruction& convolution) {
   result = b.Transpose(result, InversePermutation(order));
   XL_ASSIGN_OR_RETURN(result,
                       b.Finish(b.Convert(result, shape.element_type())));
-  convolution.parent()->ReplaceInstruction(&convolution, result);
+  ReplaceKeepingLayout(&convolution, result);
   return true;
 }
 

@@ -9,6 +9,7 @@
 #include "xla_lite/ir/dimensions.h"
 #include "xla_lite/ir/status_macros.h"
 #include "xla_lite/pass/registry.h"
+#include "xla_lite/passes/expanders/expansion.h"
 #include "xla_lite/rewriting/products.h"
 #include "xla_lite/semantics/conventions.h"
 
@@ -203,7 +204,7 @@ absl::StatusOr<std::vector<HloInstruction*>> SplitComplex(HloInstruction& dot,
   HloInstruction* sum =
       b.Binary(HloOpcode::kComplex, real, b.Add(dots[1], dots[2]));
   XL_ASSIGN_OR_RETURN(sum, b.Finish(b.Convert(sum, dot.element_type())));
-  dot.parent()->ReplaceInstruction(&dot, sum);
+  ReplaceKeepingLayout(&dot, sum);
   return dots;
 }
 
@@ -235,7 +236,7 @@ absl::StatusOr<HloInstruction*> SwapIntoTranspose(HloInstruction& dot) {
            {rhs.value, lhs.value}, DimensionNumbers(rhs, lhs));
   XL_ASSIGN_OR_RETURN(HloInstruction * result,
                       b.Finish(b.Transpose(swapped, permutation)));
-  dot.parent()->ReplaceInstruction(transpose, result);
+  ReplaceKeepingLayout(transpose, result);
   return swapped;
 }
 
@@ -262,7 +263,7 @@ absl::StatusOr<HloInstruction*> SwapNarrowWeights(HloInstruction& dot,
   XL_ASSIGN_OR_RETURN(
       HloInstruction * result,
       b.Finish(b.Transpose(swapped, InversePermutation(order))));
-  dot.parent()->ReplaceInstruction(&dot, result);
+  ReplaceKeepingLayout(&dot, result);
   return swapped;
 }
 
@@ -287,7 +288,7 @@ absl::StatusOr<bool> Canonicalize(HloInstruction& original) {
   XL_RETURN_IF_ERROR(b.status());
   if (result == nullptr) return dot != &original;
   XL_ASSIGN_OR_RETURN(result, b.Finish(b.Convert(result, dot->element_type())));
-  dot->parent()->ReplaceInstruction(dot, result);
+  ReplaceKeepingLayout(dot, result);
   return true;
 }
 

@@ -1,10 +1,8 @@
 """What JAX's users rely on besides values. pjrt/python/test.sh runs it with the wheel installed."""
 
-import gc
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import jax
 import jax.numpy as jnp
@@ -23,9 +21,18 @@ def python(code, **environment):
     return done.stdout.strip()
 
 
-def resident_megabytes():
-    gc.collect()
-    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") / 1e6
+def growth_in_megabytes(setup, step, warm, count):
+    """In a process of its own, whose heap no other test has shaped."""
+    code = f"""
+{setup}
+sizes = []
+for steps in ({warm}, {count}):
+    for i in range(steps):
+        {step}
+    sizes.append(int(open("/proc/self/statm").read().split()[1]) * 4096)
+print(sizes[1] - sizes[0])
+"""
+    return int(python(code)) / 1e6
 
 
 @pytest.mark.parametrize("switch", ["0", "1"])
@@ -115,24 +122,15 @@ f(x)  # Still running at exit.
 
 
 def test_calls_leave_memory_flat():
-    f, x = jax.jit(lambda x: x + 1), jnp.zeros(100)
-    sizes = []
-    for calls in (10_000, 100_000):
-        for _ in range(calls):
-            x = f(x)
-        sizes.append(resident_megabytes())
-    assert x[0] == 110_000
-    assert sizes[1] - sizes[0] < 1
+    setup = "f, x = jax.jit(lambda x: x + 1), jnp.zeros(100)"
+    assert growth_in_megabytes(setup, "x = f(x)", 10_000, 100_000) < 1
 
 
 def test_dropped_programs_leave_memory_flat():
-    device = jax.devices()[0]
-    x = jnp.ones(8)
-    # One in ten needs LLVM.
-    texts = [jax.jit(f).lower(x).as_text() for f in [jnp.negative] * 9 + [jnp.sin]]
-    sizes = []
-    for rounds in (150, 500):
-        for text in texts * rounds:
-            device.client.compile_and_load(text, [device]).execute([x])[0].block_until_ready()
-        sizes.append(resident_megabytes())
-    assert sizes[1] - sizes[0] < 2
+    setup = """
+d, x = jax.devices()[0], jnp.ones(8)
+# One in ten needs LLVM.
+texts = [jax.jit(f).lower(x).as_text() for f in [jnp.negative] * 9 + [jnp.sin]]
+"""
+    step = "d.client.compile_and_load(texts[i % 10], [d]).execute([x])[0].block_until_ready()"
+    assert growth_in_megabytes(setup, step, 1000, 5000) < 2

@@ -16,5 +16,6 @@ trap 'rm -rf "$scratch"' EXIT
 (cd "$root" && ./bazelw run --noshow_progress //pjrt:wheel -- "$scratch")
 "${python[@]}" -m venv --system-site-packages --without-pip "$scratch/venv"
 "$scratch/venv/bin/python" -m pip install --quiet --no-index "$scratch"/*.whl
-PYTHONDONTWRITEBYTECODE=1 "$scratch/venv/bin/python" -m pytest -q -p no:cacheprovider --import-mode=importlib \
+# A shell ignores SIGINT in its background jobs, and tests send it.
+env --default-signal=INT PYTHONDONTWRITEBYTECODE=1 "$scratch/venv/bin/python" -m pytest -q -p no:cacheprovider --import-mode=importlib \
   --rootdir="$scratch" "$root/pjrt/python/plugin_test.py" "$@"

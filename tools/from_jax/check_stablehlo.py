@@ -17,6 +17,7 @@ from typing import Any
 import jax
 import jax.numpy as jnp
 import numpy as np
+import scipy.special
 from jax import export, lax
 from jax._src.interpreters import mlir
 from jax._src.lib.mlir import ir
@@ -152,13 +153,10 @@ def linear_algebra(dtype: Any, n: int) -> Iterator[Case]:
         )
 
     inputs = [normal(2, n, n, dtype=dtype), normal(2, n, n * 2 // 3, dtype=dtype)]
-    jitted = jax.jit(f)
-    yield (
-        f"linear algebra {dtype.__name__} {n}",
-        jitted.lower(*inputs).as_text().encode(),
-        inputs,
-        jitted(*inputs),
-    )
+    text = jax.jit(f).lower(*inputs).as_text()
+    # One call at a time: XLA 0.10.2 can deadlock on several batches of LAPACK at once.
+    results = f(*map(jnp.asarray, inputs))
+    yield f"linear algebra {dtype.__name__} {n}", text.encode(), inputs, results
 
 
 def special(dtype: Any) -> Iterator[Case]:
@@ -167,7 +165,7 @@ def special(dtype: Any) -> Iterator[Case]:
     ).astype(dtype)
     functions: dict[str, tuple[Function, Any]] = {
         "erfc": (lax.erfc, x),
-        "erf_inv": (lax.erf_inv, np.tanh(x)),
+        "erf_inv": (scipy.special.erfinv, np.tanh(x)),
         "bessel_i1e": (lax.bessel_i1e, x),
         "atan": (np.arctan, x),
     }

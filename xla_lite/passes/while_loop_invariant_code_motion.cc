@@ -152,7 +152,13 @@ void Hoist(HloInstruction* loop, bool loop_runs) {
   for (HloInstruction* instruction : std::views::reverse(order)) {
     const auto found = invariants.find(instruction);
     if (found == invariants.end()) continue;
-    if (found->second.is_hoisted) {
+    // Two copies of a product could round differently, if one of them were left
+    // with one use and fused with it.
+    const bool is_shared_product =
+        instruction->opcode() == HloOpcode::kMultiply &&
+        IsFloat(instruction->element_type()) && outside.contains(instruction) &&
+        instruction->SoleUser() == nullptr;
+    if (found->second.is_hoisted || is_shared_product) {
       outside.try_emplace(instruction);
       hoisted.push_back(instruction);
     }
