@@ -80,7 +80,9 @@ OpMetadata MetadataOf(const Attribute* place) {
 // JAX gives each argument of a function its name as its place.
 std::string NameOf(const Attribute* place) {
   const OpMetadata metadata = MetadataOf(place);
-  return metadata.op_name.empty() || !metadata.source_file.empty() ? "" : Identifier(metadata.op_name);
+  return metadata.op_name.empty() || !metadata.source_file.empty()
+             ? ""
+             : Identifier(metadata.op_name);
 }
 
 bool IsRepeatable(const HloInstruction& x, int depth = 3) {
@@ -313,8 +315,10 @@ class Importer {
         form == Form::kPlain ? nullptr : b.Parameter(Shape::Tuple(shapes));
     for (size_t i = 0; i < shapes.size(); ++i) {
       HloInstruction* x =
-          tuple == nullptr ? b.Parameter(shapes[i], i < own ? NameOf(region.argument_places[i]) : "")
-                           : b.GetTupleElement(tuple, static_cast<int64_t>(i));
+          tuple == nullptr
+              ? b.Parameter(shapes[i],
+                            i < own ? NameOf(region.argument_places[i]) : "")
+              : b.GetTupleElement(tuple, static_cast<int64_t>(i));
       Stamp(x, x->id(), owner.location,
             i < own ? region.argument_places[i] : nullptr);
       values_[i < own ? region.first_value + i : passed[i - own]] = x;

@@ -25,11 +25,11 @@
 #include "xla_lite/backend/prepare.h"
 #include "xla_lite/ir/clone.h"
 #include "xla_lite/ir/status_macros.h"
+#include "xla_lite/runtime/cpu_count.h"
 #include "xla_lite/runtime/thread_pool.h"
 #include "xla_lite/support/files.h"
 #include "xla_lite/support/flags.h"
 #include "xla_lite/support/split_input.h"
-#include "xla_lite/runtime/cpu_count.h"
 
 namespace xla_lite::gpu {
 

@@ -1,4 +1,4 @@
-load("//bazel:cc.bzl", "xla_lite_library", "xla_lite_test")
+load("//bazel:cc.bzl", "xla_lite_library")
 
 # What several passes share.
 package(default_visibility = ["//:internal"])

@@ -13,6 +13,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/base/config.h"
 #include "gtest/gtest.h"
 #include "xla_lite/runtime/cpu_count.h"
 #include "xla_lite/runtime/executable.h"
@@ -102,6 +103,9 @@ TEST(ThreadPoolTest, ConcurrentLoopsBothGetWorkers) {
 }
 
 TEST(ThreadPoolTest, WorksAndEndsInAChildOfFork) {
+#ifdef ABSL_HAVE_THREAD_SANITIZER
+  GTEST_SKIP() << "ThreadSanitizer cannot start threads after a fork";
+#endif
   auto pool = std::make_unique<ThreadPool>(3);
   auto unused = std::make_unique<ThreadPool>(3);
   CheckLoop(*pool, 100);

@@ -1,4 +1,4 @@
-load("//bazel:cc.bzl", "xla_lite_library", "xla_lite_test")
+load("//bazel:cc.bzl", "xla_lite_library")
 
 package(default_visibility = ["//visibility:private"])
 
