@@ -26,12 +26,12 @@ write_offline_rules() {
 }
 
 # Adds what MODULE.bazel needs under the directory $1, with the Bazel of the conda prefix $2,
-# and prints the flags that select it.
+# and prints the flags that select it. Further arguments name more modules to leave empty.
 write_offline_modules() {
   local root="$1" prefix="$2" module
   # Bazel's binary is a zip file that holds this one.
   (cd "$root" && "$prefix/lib/jvm/bin/jar" xf "$prefix/bin/bazel-real" platforms/) || return 1
-  for module in apple_support buildozer platforms protobuf rules_{cc,java,license,proto,python} zlib; do
+  for module in apple_support buildozer platforms protobuf rules_{cc,java,license,python} zlib "${@:3}"; do
     mkdir -p "$root/$module"
     echo "module(name = \"$module\")" >"$root/$module/MODULE.bazel"
     echo "common --override_module=$module=\"$root/$module\""
@@ -47,7 +47,7 @@ ensure_offline_bazelrc() {
   root="$1/bazel-$(sha256sum <"${BASH_SOURCE[0]}" | cut -c1-12)"
   if [[ ! -e "$root/bazelrc" ]]; then
     write_offline_rules "$root"
-    write_offline_modules "$root" "$1" >"$root/bazelrc.$$" || return 1
+    write_offline_modules "$root" "$1" rules_proto >"$root/bazelrc.$$" || return 1
     cat >>"$root/bazelrc.$$" <<EOF
 common --override_repository=rules_cc="$root/rules_cc"
 common --override_repository=rules_java_builtin="$root/rules_java"

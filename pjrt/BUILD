@@ -1,4 +1,5 @@
 load("//bazel:cc.bzl", "xla_lite_binary", "xla_lite_library", "xla_lite_test")
+load("//bazel:sh.bzl", "script_binary")
 load(":version.bzl", "VERSION")
 
 package(default_visibility = ["//visibility:private"])
@@ -38,10 +39,8 @@ xla_lite_library(
     alwayslink = True,
 )
 
-# buildifier: disable=native-sh-binary
-sh_binary(
+script_binary(
     name = "wheel",
-    srcs = ["python/make_wheel.py"],
     args = [
         "--version=" + VERSION,
         "--library=$(rootpath :libxla_lite_pjrt.so)",
@@ -54,6 +53,7 @@ sh_binary(
         "//third_party:openblas_library",
         "//third_party:strip",
     ],
+    script = "python/make_wheel.py",
     tags = ["manual"],
 )
 

@@ -18,6 +18,7 @@
 #include "stablehlo/stablehlo.h"
 #include "xla_lite/ir/carried_attributes.h"
 #include "xla_lite/ir/clone.h"
+#include "xla_lite/ir/diagnostics.h"
 #include "xla_lite/ir/shape_inference/require.h"
 #include "xla_lite/ir/status_macros.h"
 #include "xla_lite/semantics/supported.h"
@@ -171,6 +172,12 @@ absl::Status Compile(CompileArgs& args) {
   XL_ASSIGN_OR_RETURN(std::unique_ptr<HloModule> module,
                       format == "hlo" ? LoadModuleFromProto(code, "xla_lite")
                                       : ReadStableHlo(code, "xla_lite"));
+  for (const HloInstruction* port : module->entry()->Instructions()) {
+    if ((port->IsRoot() || port->opcode() == HloOpcode::kParameter) &&
+        !port->shape().IsStatic())
+      return UnsupportedAt(
+          *port, "a program's arguments and results must have static shapes");
+  }
   program->fingerprint =
       absl::StrCat(absl::Hex(std::hash<std::string_view>()(code)));
   FindPorts(*module, *program);

@@ -49,10 +49,12 @@ ModuleFormat FormatOfPath(std::string_view path) {
 }
 
 absl::StatusOr<std::unique_ptr<HloModule>> ParseModuleFile(
-    std::string_view contents, const std::string& path) {
+    std::string_view contents, const std::string& path,
+    std::optional<ModuleFormat> format) {
   const std::string name = InputName(path);
   const bool is_stream = path == "-" || path.starts_with("/dev/");
-  switch (is_stream ? FormatOfStream(contents) : FormatOfPath(path)) {
+  switch (format.value_or(is_stream ? FormatOfStream(contents)
+                                    : FormatOfPath(path))) {
     case kText:
       return ParseHloOrStableHlo(contents, name);
     case kStableHlo:

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -25,9 +26,10 @@ ModuleFormat FormatOfPath(std::string_view path);
 
 // Reads the contents of the file `path`, without verifying them. Standard
 // input, "-", and pipes have no extension, so their first bytes tell the
-// format.
+// format, unless that is given.
 absl::StatusOr<std::unique_ptr<HloModule>> ParseModuleFile(
-    std::string_view contents, const std::string& path);
+    std::string_view contents, const std::string& path,
+    std::optional<ModuleFormat> format = std::nullopt);
 
 }  // namespace xla_lite
 

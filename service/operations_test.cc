@@ -59,6 +59,33 @@ class Borrowed : public Executable {
   std::shared_ptr<const Executable> inner_;
 };
 
+// These are not among the semantics cases, which also run with no service.
+void CheckDynamicShapes(const Service& service, Platform platform, Names& ran) {
+  auto module = LoadModuleFromText(R"(
+    add {
+      a = s32[] parameter(0)
+      b = s32[] parameter(1)
+      ROOT sum = s32[] add(a, b)
+    }
+    ENTRY main {
+      x = s32[3,2] constant({{1, 2}, {3, 4}, {5, 6}})
+      zero = s32[] constant(0)
+      two = s32[] constant(2)
+      four = s32[] constant(4)
+      rows = s32[<=3,2] set-dimension-size(x, two), dimensions={0}
+      flat = s32[<=6] dynamic-reshape(rows, four)
+      ROOT sum = s32[] reduce(flat, zero), dimensions={0}, to_apply=add
+    })");
+  ASSERT_TRUE(module.ok()) << module.status();
+  ran.merge(OpcodesIn(**module));
+  const auto executable =
+      service.Compile(*std::move(module), {.platform = platform});
+  ASSERT_TRUE(executable.ok()) << executable.status();
+  int32_t sum = 0;
+  ASSERT_TRUE((*executable)->RunOnBuffers({}, {&sum}).ok());
+  EXPECT_EQ(sum, 10);
+}
+
 void CheckColumn(int column, Platform platform) {
   const Service service({.rng_seed = 0});
   Names ran;
@@ -72,6 +99,7 @@ void CheckColumn(int column, Platform platform) {
         return std::make_unique<Borrowed>(std::move(executable));
       });
   ASSERT_TRUE(status.ok()) << status.message();
+  CheckDynamicShapes(service, platform, ran);
   Names runs = Documented(column, "yes");
   runs.merge(Documented(column, "alone"));
   EXPECT_EQ(ran, runs);

@@ -157,8 +157,8 @@ TEST_P(ServiceTest, CodesSayWhoseFaultItIs) {
   EXPECT_TRUE(
       absl::IsInvalidArgument(Compile(kSquare, {.vector_bits = 100}).status()));
   EXPECT_TRUE(absl::IsInvalidArgument(service_->Compile(nullptr).status()));
-  EXPECT_TRUE(
-      absl::IsUnimplemented(Compile("f32[<=2] abs(f32[<=2] x)").status()));
+  EXPECT_TRUE(absl::IsUnimplemented(
+      Compile("f32[<=2,<=2] cholesky(f32[<=2,<=2] x)").status()));
   EXPECT_TRUE(
       absl::IsFailedPrecondition(Compile("f32[99] constant({...})").status()));
 }

@@ -88,6 +88,13 @@ TEST(TextTest, RefusesWhatIsPastTheLimits) {
               HasSubstr("too few elements"));
 }
 
+TEST(TextTest, StopsAtAnEscapeThatRunsIntoTheNext) {
+  EXPECT_THAT(ReadStableHlo(R"(module attributes {a = "\x\\"} {})", "f")
+                  .status()
+                  .message(),
+              ::testing::HasSubstr("unknown escape"));
+}
+
 TEST(TextTest, IsToldFromHlo) {
   EXPECT_TRUE(IsStableHlo("\xef\xbb\xbf// a comment\r\nmodule @m {}"));
   EXPECT_TRUE(IsStableHlo("#loc = loc(unknown)"));

@@ -166,6 +166,7 @@ std::string TextCursor::String() {
       } else if (code != '\\' && code != '"' &&
                  !absl::SimpleHexAtoi(raw.substr(i++, 2), &code)) {
         FailAt(start, "this string has an unknown escape");
+        return {};
       }
     }
     out.push_back(static_cast<char>(code));

@@ -9,10 +9,12 @@ xla_lite_library(
         "diff.cc",
         "diff.h",
         "golden_case.cc",
-        "golden_case.h",
         "golden_file.cc",
     ],
-    hdrs = ["golden_file.h"],
+    hdrs = [
+        "golden_case.h",
+        "golden_file.h",
+    ],
     deps = [
         "//parser",
         "//stablehlo",
@@ -24,8 +26,11 @@ xla_lite_library(
         "//xla_lite/pass:pass_flags",
         "//xla_lite/pass:pipeline",
         "//xla_lite/pass:registry",
+        "//xla_lite/prover:proof",
+        "//xla_lite/support:flags",
         "//xla_lite/support:split_input",
         "//xla_lite/support:suggestion",
+        "//xla_lite/testing:promises",
         "//xla_lite/testing:same_values",
     ],
 )
@@ -39,6 +44,7 @@ xla_lite_library(
     deps = [
         ":golden_file",
         "//third_party:absl",
+        "//tools/common:crash_note",
         "//xla_lite/ir",
         "//xla_lite/support:files",
         "//xla_lite/support:flags",
@@ -82,5 +88,32 @@ xla_lite_library(
         "//third_party:absl",
         "//xla_lite/analysis/indexing:loop_nest",
         "//xla_lite/passes/fusion",
+    ],
+)
+
+xla_lite_test(
+    name = "wrong_rewrites_test",
+    deps = [
+        ":golden_file",
+        "//parser",
+        "//third_party:absl",
+    ],
+)
+
+xla_lite_test(
+    name = "mutation_test",
+    size = "medium",
+    data = ["//testdata/algsimp"],
+    deps = [
+        ":golden_file",
+        "//parser",
+        "//verifier",
+        "//xla_lite/ir",
+        "//xla_lite/ir:literal",
+        "//xla_lite/ir:printer",
+        "//xla_lite/prover",
+        "//xla_lite/prover:proof",
+        "//xla_lite/support:files",
+        "//xla_lite/support:split_input",
     ],
 )

@@ -1,25 +1,39 @@
 #include "testing/golden_case.h"
 
+#include <cstddef>
 #include <memory>
+#include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "absl/types/span.h"
 #include "parser/parser.h"
 #include "stablehlo/stablehlo.h"
 #include "testing/diff.h"
+#include "testing/golden_file.h"
 #include "verifier/verifier.h"
 #include "xla_lite/ir/clone.h"
+#include "xla_lite/ir/module.h"
 #include "xla_lite/ir/printer.h"
 #include "xla_lite/ir/status_macros.h"
+#include "xla_lite/pass/pass.h"
 #include "xla_lite/pass/pass_flags.h"
 #include "xla_lite/pass/pipeline.h"
 #include "xla_lite/pass/registry.h"
+#include "xla_lite/prover/proof.h"
+#include "xla_lite/support/flags.h"
+#include "xla_lite/support/split_input.h"
 #include "xla_lite/support/suggestion.h"
+#include "xla_lite/testing/promises.h"
 #include "xla_lite/testing/same_values.h"
 
 namespace xla_lite {
@@ -27,10 +41,15 @@ namespace xla_lite {
 namespace {
 
 constexpr std::string_view kExpected = "// expected:";
-constexpr std::string_view kDirectives[] = {
-    "passes",           "print",  "flags",
-    "tolerance",        "no-run", "no-second-run",
-    "no-special-values"};
+constexpr std::string_view kDirectives[] = {"passes",
+                                            "print",
+                                            "flags",
+                                            "tolerance",
+                                            "no-run",
+                                            "no-second-run",
+                                            "no-special-values",
+                                            "no-promises",
+                                            "no-proof"};
 
 std::vector<std::string> Words(std::string_view text) {
   return absl::StrSplit(text, absl::ByAnyChar(" \t"), absl::SkipEmpty());
@@ -86,6 +105,10 @@ absl::Status ParseComment(std::string_view comment, GoldenCase& golden) {
     return OptOut(key, value, golden.run);
   } else if (key == "no-second-run") {
     return OptOut(key, value, golden.second_run);
+  } else if (key == "no-promises") {
+    return OptOut(key, value, golden.promises);
+  } else if (key == "no-proof") {
+    return OptOut(key, value, golden.proof);
   } else if (key == "no-special-values") {
     return OptOut(key, value, golden.special_values);
   } else if (const std::string hint = DidYouMean(key, kDirectives);
@@ -139,7 +162,7 @@ class PassChecker {
   absl::Status RunAgain(const PassRun& run, const HloModule& module) {
     const std::unique_ptr<HloModule> copy = CloneModule(module);
     const absl::StatusOr<bool> changed =
-        RunPipeline({PipelineStep(run.name)}, *copy,
+        RunPipeline({PipelineStep(run.name + run.options)}, *copy,
                     {.pass_options = golden_.pass_options});
     if (!changed.ok()) {
       return Broken(run, absl::StrCat("fails on its own output:\n",
@@ -166,12 +189,14 @@ class PassChecker {
 // Runs the passes and printers, and returns the expected part that they earn.
 absl::StatusOr<std::string> Transform(const GoldenCase& golden,
                                       absl::Span<const PipelineStep> steps,
-                                      PassChecker& checker, HloModule& module,
-                                      bool& changed) {
+                                      PassChecker& checker,
+                                      const GoldenOptions& options,
+                                      HloModule& module, bool& changed) {
   XL_ASSIGN_OR_RETURN(
       changed,
       RunPipeline(steps, module,
                   {.pass_options = golden.pass_options,
+                   .before_pass = options.before_pass,
                    .after_pass = [&](const PassRun& run, const HloModule& now) {
                      return checker.Check(run, now);
                    }}));
@@ -218,8 +243,40 @@ absl::StatusOr<GoldenCase> ParseGoldenCase(const InputPart& part) {
   return golden;
 }
 
+absl::Status CheckMeaning(const GoldenCase& golden, const HloModule& input,
+                          const HloModule& output, bool prove) {
+  if (golden.promises) {
+    // Changing the signature's layouts is what that pass is for.
+    const absl::Status kept = CheckSameRequests(
+        input, output,
+        absl::StrContains(golden.passes, "layout-normalization"));
+    if (!kept.ok())
+      return absl::InternalError(absl::StrCat(
+          kept.message(), " (if it should, say `// no-promises: REASON`)"));
+  }
+  if (!golden.run) return absl::OkStatus();
+  const bool fast_math = golden.pass_options.fast_math;
+  XL_RETURN_IF_ERROR(CheckSameValues(input, output,
+                                     {.tolerance = golden.tolerance,
+                                      .special_values = golden.special_values,
+                                      .fast_math = fast_math}));
+  if (!prove || !golden.proof || golden.tolerance || fast_math ||
+      !golden.special_values)
+    return absl::OkStatus();
+  if (LinkedProver() == nullptr)
+    return absl::FailedPreconditionError("proofs need //xla_lite/prover");
+  const Proof proof = LinkedProver()(input, output, {});
+  if (proof.verdict == Proof::Verdict::kProved) return absl::OkStatus();
+  return absl::InternalError(absl::StrCat(
+      "that the output computes what the input does is ", proof.ToString(),
+      proof.verdict == Proof::Verdict::kUnknown
+          ? " (a case can say `// no-proof: REASON`)"
+          : ""));
+}
+
 absl::StatusOr<std::string> RunGoldenCase(const GoldenCase& golden,
-                                          const std::string& path) {
+                                          const std::string& path,
+                                          const GoldenOptions& options) {
   XL_ASSIGN_OR_RETURN(const auto steps, ParsePipeline(golden.passes));
   for (const std::string& name : golden.printers) {
     XL_RETURN_IF_ERROR(FindPrinter(name).status());
@@ -233,7 +290,10 @@ absl::StatusOr<std::string> RunGoldenCase(const GoldenCase& golden,
 
   const auto input = ParseInput(golden, path);
   const absl::Status valid =
-      input.ok() ? VerifyModule(**input) : input.status();
+      input.ok() ? VerifyModule(**input,
+                                {.allow_mixed_precision =
+                                     golden.pass_options.allow_mixed_precision})
+                 : input.status();
   // A case about a pass must not get by on a slip in its input.
   if (!valid.ok()) {
     return steps.empty() && golden.printers.empty() ? refused(valid) : valid;
@@ -243,19 +303,14 @@ absl::StatusOr<std::string> RunGoldenCase(const GoldenCase& golden,
   PassChecker checker(golden, *output);
   bool changed = false;
   absl::StatusOr<std::string> text =
-      Transform(golden, steps, checker, *output, changed);
+      Transform(golden, steps, checker, options, *output, changed);
   XL_RETURN_IF_ERROR(checker.status());
   if (!text.ok()) return refused(text.status());
   if (golden.expects_error) {
     return absl::InternalError("expected an error, but there was none");
   }
-  if (changed && golden.run) {
-    XL_RETURN_IF_ERROR(
-        CheckSameValues(**input, *output,
-                        {.tolerance = golden.tolerance,
-                         .special_values = golden.special_values,
-                         .fast_math = golden.pass_options.fast_math}));
-  }
+  if (changed)
+    XL_RETURN_IF_ERROR(CheckMeaning(golden, **input, *output, options.prove));
   absl::StripTrailingAsciiWhitespace(&*text);
   return text;
 }

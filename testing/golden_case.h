@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "testing/golden_file.h"
+#include "xla_lite/ir/module.h"
 #include "xla_lite/pass/pass.h"
 #include "xla_lite/support/split_input.h"
 
@@ -26,14 +28,21 @@ struct GoldenCase {
   bool run = true;
   bool special_values = true;
   bool second_run = true;
+  bool promises = true;
+  bool proof = true;
 };
 
 absl::StatusOr<GoldenCase> ParseGoldenCase(const InputPart& part);
 
+// Checks all that the case says of the meaning of `output`.
+absl::Status CheckMeaning(const GoldenCase& golden, const HloModule& input,
+                          const HloModule& output, bool prove);
+
 // Runs a case and makes every check that does not depend on its expected part.
 // Returns what that part should be. `path` is for messages.
 absl::StatusOr<std::string> RunGoldenCase(const GoldenCase& golden,
-                                          const std::string& path);
+                                          const std::string& path,
+                                          const GoldenOptions& options);
 
 }  // namespace xla_lite
 

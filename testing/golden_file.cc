@@ -13,12 +13,14 @@ namespace {
 
 // Adds the outcome of one case to `result`, and returns the case's new text.
 std::string RunPart(const InputPart& part, const std::string& path,
-                    bool is_last, GoldenFileResult& result) {
+                    const GoldenOptions& options, bool is_last,
+                    GoldenFileResult& result) {
+  if (options.before_case) options.before_case(part.first_line);
   const std::string place =
       absl::StrCat(path, ":", part.first_line, ": error: ");
   const absl::StatusOr<GoldenCase> golden = ParseGoldenCase(part);
   const absl::StatusOr<std::string> actual =
-      golden.ok() ? RunGoldenCase(*golden, path) : golden.status();
+      golden.ok() ? RunGoldenCase(*golden, path, options) : golden.status();
   if (!actual.ok()) {
     ++result.broken;
     absl::StrAppend(&result.errors, place, actual.status().message(), "\n\n");
@@ -39,14 +41,16 @@ std::string RunPart(const InputPart& part, const std::string& path,
 
 }  // namespace
 
-GoldenFileResult RunGoldenFile(std::string_view text, const std::string& path) {
+GoldenFileResult RunGoldenFile(std::string_view text, const std::string& path,
+                               const GoldenOptions& options) {
   GoldenFileResult result;
   const std::vector<InputPart> parts = SplitInput(text);
   for (const InputPart& part : parts) {
     const bool is_last = &part == &parts.back();
     absl::StrAppend(&result.updated_text,
-                    part.IsBlank() ? std::string(part.text)
-                                   : RunPart(part, path, is_last, result));
+                    part.IsBlank()
+                        ? std::string(part.text)
+                        : RunPart(part, path, options, is_last, result));
     if (!is_last) absl::StrAppend(&result.updated_text, kPartSeparator, "\n");
   }
   if (result.passed + result.outdated + result.broken == 0) {

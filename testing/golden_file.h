@@ -1,10 +1,19 @@
 #ifndef XLA_LITE_TESTING_GOLDEN_FILE_H_
 #define XLA_LITE_TESTING_GOLDEN_FILE_H_
 
+#include <functional>
 #include <string>
 #include <string_view>
 
 namespace xla_lite {
+
+struct GoldenOptions {
+  // Whether exact cases must be proved.
+  bool prove = false;
+  // If set, these are told the first line of each case, and each pass's name.
+  std::function<void(int line)> before_case;
+  std::function<void(std::string_view pass)> before_pass;
+};
 
 struct GoldenFileResult {
   int passed = 0;
@@ -20,7 +29,8 @@ struct GoldenFileResult {
 };
 
 // Runs every case of a golden file. `path` is for messages.
-GoldenFileResult RunGoldenFile(std::string_view text, const std::string& path);
+GoldenFileResult RunGoldenFile(std::string_view text, const std::string& path,
+                               const GoldenOptions& options = {});
 
 }  // namespace xla_lite
 

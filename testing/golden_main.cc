@@ -9,7 +9,9 @@
 #include <vector>
 
 #include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
 #include "testing/golden_file.h"
+#include "tools/common/crash_note.h"
 #include "xla_lite/ir/status_macros.h"
 #include "xla_lite/support/files.h"
 #include "xla_lite/support/flags.h"
@@ -31,7 +33,9 @@ absl::StatusOr<bool> RunGoldenTests(const std::vector<std::string>& arguments) {
   std::string target;
   const char* const test_filter = std::getenv("TESTBRIDGE_TEST_ONLY");
   std::string filter = test_filter == nullptr ? "" : test_filter;
+  GoldenOptions options;
   FlagParser flags;
+  flags.Add("prove", &options.prove, "Prove each exact case.");
   flags.Add("update", &update, "Rewrite the expected parts.");
   flags.Add("filter", "TEXT", &filter, "Only files whose paths hold this.");
   flags.Add("launcher", "PROGRAM", &launcher, "How the user starts Bazel.");
@@ -45,7 +49,16 @@ absl::StatusOr<bool> RunGoldenTests(const std::vector<std::string>& arguments) {
   GoldenFileResult total;
   for (const std::string& path : paths) {
     XL_ASSIGN_OR_RETURN(const std::string text, ReadFile(path));
-    const GoldenFileResult result = RunGoldenFile(text, path);
+    std::string place;
+    options.before_case = [&](int line) {
+      place = absl::StrCat(path, ":", line, ": error: ");
+      SetCrashNote(place + "this case crashed");
+    };
+    options.before_pass = [&](std::string_view pass) {
+      SetCrashNote(absl::StrCat(place, "the pass '", pass,
+                                "', or a check of its output, crashed"));
+    };
+    const GoldenFileResult result = RunGoldenFile(text, path, options);
     std::fputs(result.errors.c_str(), stdout);
     if (!update) {
       std::fputs(result.diffs.c_str(), stdout);

@@ -1,4 +1,5 @@
 load("//bazel:cc.bzl", "xla_lite_binary")
+load("//bazel:sh.bzl", "script_test")
 
 package(default_visibility = ["//:internal"])
 
@@ -15,6 +16,7 @@ xla_lite_binary(
         "//cpu/compiler:stages",
         "//gpu/compiler:stages",
         "//tools/opt:main",
+        "//xla_lite/prover",
     ],
 )
 
@@ -29,11 +31,9 @@ exports_files(
     visibility = ["//tools:__subpackages__"],
 )
 
-# buildifier: disable=native-sh-test
-sh_test(
+script_test(
     name = "hlo_runner_test",
     size = "small",
-    srcs = ["//tools/runner:hlo_runner_test.sh"],
     args = [
         "$(rootpath :hlo_runner)",
         "$(rootpath :hlo_opt)",
@@ -44,12 +44,11 @@ sh_test(
         ":hlo_runner",
         "//testdata/runner",
     ],
+    script = "//tools/runner:hlo_runner_test.sh",
 )
 
-# buildifier: disable=native-sh-test
-sh_test(
+script_test(
     name = "limits_test",
-    srcs = ["limits_test.sh"],
     args = [
         "$(rootpath :hlo_opt)",
         "$(rootpath :hlo_runner)",
@@ -60,13 +59,12 @@ sh_test(
         ":hlo_runner",
         "//testdata/runner",
     ],
+    script = "limits_test.sh",
 )
 
-# buildifier: disable=native-sh-test
-[sh_test(
+[script_test(
     name = platform + "_stages_test",
     size = "small",
-    srcs = ["//tools/opt:run_lines_test.sh"],
     args = [
         "$(rootpath :hlo_opt)",
         "$(rootpath //third_party:filecheck)",
@@ -77,6 +75,7 @@ sh_test(
         "//testdata/{}_stages".format(platform),
         "//third_party:filecheck",
     ],
+    script = "//tools/opt:run_lines_test.sh",
 ) for platform in [
     "cpu",
     "gpu",

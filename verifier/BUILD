@@ -18,6 +18,7 @@ xla_lite_library(
         "//xla_lite/ir",
         "//xla_lite/ir:dynamic_calls",
         "//xla_lite/ir/shape_inference",
+        "//xla_lite/ir/shape_inference:mixed_precision",
         "//xla_lite/ir/shape_inference:require",
         "//xla_lite/support:limits",
     ],

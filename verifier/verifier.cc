@@ -8,6 +8,7 @@
 #include "verifier/checks.h"
 #include "xla_lite/ir/diagnostics.h"
 #include "xla_lite/ir/dynamic_calls.h"
+#include "xla_lite/ir/shape_inference/mixed_precision.h"
 #include "xla_lite/ir/shape_inference/shape_inference.h"
 #include "xla_lite/support/limits.h"
 
@@ -94,9 +95,12 @@ class Verifier {
          std::ranges::any_of(operand_shapes_, &Shape::IsUnbounded)))
       return CheckCounts(instruction.opcode(), operand_shapes_,
                          instruction.called_computations());
-    XL_RETURN_IF_ERROR(CheckShape(instruction.opcode(), instruction.shape(),
-                                  operand_shapes_, instruction.attributes(),
-                                  instruction.called_computations()));
+    const absl::Status fits =
+        CheckShape(instruction.opcode(), instruction.shape(), operand_shapes_,
+                   instruction.attributes(), instruction.called_computations());
+    if (!fits.ok() &&
+        !(options_.allow_mixed_precision && UnmixedType(instruction)))
+      return fits;
     if (instruction.opcode() == HloOpcode::kFusion) {
       XL_RETURN_IF_ERROR(CheckFusionOwnsBody(instruction));
     }

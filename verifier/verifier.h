@@ -14,6 +14,9 @@ struct VerifierOptions {
   // shift of floats or a bitcast to another size. docs/verifier.md has the
   // list.
   bool runnable = false;
+  // Lets the floats that meet in an operation have different types, as in XLA's
+  // dumps between its passes. Only `float-normalization` takes such a module.
+  bool allow_mixed_precision = false;
 };
 
 // Checks what passes take for granted: the graph's structure, each operation's

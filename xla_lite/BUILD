@@ -9,8 +9,13 @@ xla_lite_library(
         "//xla_lite/memory:all_passes",
         "//xla_lite/pass:printers",
         "//xla_lite/passes:all_passes",
+        "//xla_lite/passes/canonical:all_passes",
+        "//xla_lite/passes/dynamic:all_passes",
         "//xla_lite/passes/expanders:all_passes",
         "//xla_lite/passes/fusion:all_passes",
+        "//xla_lite/passes/lowering:all_passes",
+        "//xla_lite/passes/motion:all_passes",
+        "//xla_lite/passes/precision:all_passes",
         "//xla_lite/passes/simplifier",
     ],
 )

@@ -1,4 +1,5 @@
 load("//bazel:cc.bzl", "xla_lite_library")
+load("//bazel:pass.bzl", "xla_lite_pass")
 load("//xla_lite/testing:golden.bzl", "hlo_golden_test")
 
 package(default_visibility = ["//:internal"])
@@ -83,6 +84,7 @@ hlo_golden_test(
 xla_lite_library(
     name = "all_passes",
     deps = [
+        ":constant_products",
         ":reduce_splitter",
         ":row_blocking",
         ":scatter_splitter",
@@ -98,7 +100,7 @@ xla_lite_library(
         "//xla_lite/ir",
         "//xla_lite/ir:literal",
         "//xla_lite/pass:registry",
-        "//xla_lite/passes/expanders:expansion",
+        "//xla_lite/rewriting:rewrite",
         "//xla_lite/semantics:supported",
         "//xla_lite/semantics/library_calls",
     ],
@@ -109,4 +111,15 @@ hlo_golden_test(
     name = "lapack_rewriter_test",
     srcs = ["//testdata/lapack_rewriter"],
     deps = [":lapack_rewriter"],
+)
+
+xla_lite_pass(
+    name = "constant_products",
+    deps = [
+        "//cpu/dot:dot_kernel",
+        "//cpu/dot:plan_dot",
+        "//cpu/runtime:kernel",
+        "//xla_lite/runtime:thread_pool",
+        "//xla_lite/semantics:idioms",
+    ],
 )

@@ -6,7 +6,7 @@
 #include "xla_lite/ir/dimensions.h"
 #include "xla_lite/ir/status_macros.h"
 #include "xla_lite/pass/registry.h"
-#include "xla_lite/passes/expanders/expansion.h"
+#include "xla_lite/rewriting/rewrite.h"
 #include "xla_lite/semantics/library_calls/call_settings.h"
 #include "xla_lite/semantics/library_calls/external.h"
 #include "xla_lite/semantics/library_calls/library_calls.h"

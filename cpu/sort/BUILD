@@ -21,6 +21,7 @@ xla_lite_library(
         "//cpu/parallel:vector_dispatch",
         "//cpu/runtime:kernel",
         "//third_party:highway",
+        "//xla_lite/runtime:thread_pool",
     ],
 )
 

@@ -17,6 +17,7 @@ namespace {
 constexpr size_t kShortRow = 6;
 // Up to here, finding the smallest words one by one beats sorting.
 constexpr int64_t kFewNeeded = 4;
+constexpr int64_t kMinThreadValues = 16384;
 
 template <typename T>
 void SortUnsigned(std::span<T> values) {
@@ -39,8 +40,31 @@ void SortUnsigned(std::span<T> values) {
   for (size_t i = 0; i < values.size(); ++i) values[places[i]] = copy[i];
 }
 
+// Halves the values around their median, and then the halves, until each thread
+// has a part to sort.
+template <typename T>
+void SortUnsigned(std::span<T> values, ThreadPool* pool) {
+  const int64_t count = std::ssize(values);
+  if (pool == nullptr || pool->size() == 1 || count < 2 * kMinThreadValues)
+    return SortUnsigned(values);
+  const auto part = [&](int64_t i, int64_t parts) {
+    return values.subspan(count * i / parts,
+                          count * (i + 1) / parts - count * i / parts);
+  };
+  int64_t parts = 1;
+  for (; parts < pool->size() && count / parts >= 2 * kMinThreadValues;
+       parts *= 2) {
+    pool->ParallelFor(parts, [&](int64_t i, int) {
+      hwy::VQSelect(part(i, parts).data(), part(i, parts).size(),
+                    part(2 * i, 2 * parts).size(), hwy::SortAscending());
+    });
+  }
+  pool->ParallelFor(parts,
+                    [&](int64_t i, int) { SortUnsigned(part(i, parts)); });
+}
+
 // Puts the `needed` smallest first and in order, and may lose the others.
-void SortPrefix(std::span<uint64_t> words, int64_t needed) {
+void SortPrefix(std::span<uint64_t> words, int64_t needed, ThreadPool* pool) {
   if (needed <= kFewNeeded && needed < std::ssize(words)) {
     uint64_t smallest[kFewNeeded];
     WithVectorsUpTo<512>([&]() XL_INLINE {
@@ -57,7 +81,7 @@ void SortPrefix(std::span<uint64_t> words, int64_t needed) {
     hwy::VQPartialSort(words.data(), words.size(), needed,
                        hwy::SortAscending());
   } else {
-    SortUnsigned(words);
+    SortUnsigned(words, pool);
   }
 }
 
@@ -124,10 +148,10 @@ void SortRound(const Row& row, Cursor cursor, std::span<uint64_t> words,
     cursor = taken == left ? Cursor{cursor.keys.subspan(1)}
                            : Cursor{cursor.keys, cursor.bits_used + taken};
   }
-  if (cursor.keys.empty()) return SortPrefix(words, needed);
+  if (cursor.keys.empty()) return SortPrefix(words, needed, row.pool);
 
   // The top bits of small 64-bit integers all tie.
-  if (!std::ranges::is_sorted(words)) SortUnsigned(words);
+  if (!std::ranges::is_sorted(words)) SortUnsigned(words, row.pool);
   const uint64_t position_mask = PositionMask(row);
   for (int64_t begin = 0, end = 1; begin < needed; begin = end++) {
     while (end < std::ssize(words) &&
@@ -158,8 +182,14 @@ void OrderPositions(const Row& row, std::span<const SortKey> keys,
   SortRound(row, {keys}, words, needed, /*is_first=*/false);
 }
 
-void SortAscending(std::span<uint16_t> values) { SortUnsigned(values); }
-void SortAscending(std::span<uint32_t> values) { SortUnsigned(values); }
-void SortAscending(std::span<uint64_t> values) { SortUnsigned(values); }
+void SortAscending(std::span<uint16_t> values, ThreadPool* pool) {
+  SortUnsigned(values, pool);
+}
+void SortAscending(std::span<uint32_t> values, ThreadPool* pool) {
+  SortUnsigned(values, pool);
+}
+void SortAscending(std::span<uint64_t> values, ThreadPool* pool) {
+  SortUnsigned(values, pool);
+}
 
 }  // namespace xla_lite::cpu

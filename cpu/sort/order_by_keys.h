@@ -23,10 +23,10 @@ void OrderRow(const Row& row, std::span<const SortKey> keys, uint64_t* words,
 void OrderPositions(const Row& row, std::span<const SortKey> keys,
                     std::span<uint64_t> words, int64_t needed);
 
-// Sorts unsigned integers.
-void SortAscending(std::span<uint16_t> values);
-void SortAscending(std::span<uint32_t> values);
-void SortAscending(std::span<uint64_t> values);
+// Sorts unsigned integers. `pool` may be null.
+void SortAscending(std::span<uint16_t> values, ThreadPool* pool);
+void SortAscending(std::span<uint32_t> values, ThreadPool* pool);
+void SortAscending(std::span<uint64_t> values, ThreadPool* pool);
 
 }  // namespace xla_lite::cpu
 

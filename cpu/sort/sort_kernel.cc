@@ -53,7 +53,6 @@ class SortKernel final : public RowKernel {
 
   ScratchSize scratch() const override {
     const int64_t bytes = row_scratch_bytes(1);
-    // A lone row is sorted by one thread.
     if (plan_.outer * plan_.inner <= 1) return {.shared = bytes};
     return {.per_thread = bytes};
   }
@@ -65,7 +64,8 @@ class SortKernel final : public RowKernel {
                  const int64_t first =
                      index / plan_.inner * plan_.length * plan_.inner +
                      index % plan_.inner;
-                 SortRow({buffers, first, plan_.inner, plan_.length},
+                 SortRow({buffers, first, plan_.inner, plan_.length,
+                          rows == 1 ? context.pool : nullptr},
                          reinterpret_cast<uint64_t*>(
                              rows == 1 ? context.shared_scratch : scratch));
                });
@@ -145,7 +145,7 @@ class SortKernel final : public RowKernel {
     Transform(elements, row.stride, ranks, 1, row.length,
               [=](T element)
                   XL_INLINE { return ranking.DistinctRank(element); });
-    SortAscending(std::span(ranks, row.length));
+    SortAscending(std::span(ranks, row.length), row.pool);
     for (int64_t i = 0; i < count_; ++i) {
       if (!plan_.operands[i].is_needed) continue;
       Transform(ranks, 1, row.In<T>(count_ + i), row.stride, row.length,

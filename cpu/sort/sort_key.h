@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "cpu/parallel/vector_dispatch.h"
+#include "xla_lite/runtime/thread_pool.h"
 
 namespace xla_lite::cpu {
 
@@ -84,6 +85,7 @@ struct Row {
   int64_t first;
   int64_t stride;
   int64_t length;
+  ThreadPool* pool = nullptr;  // If its threads may share this row.
 
   template <typename T>
   T* In(int64_t array) const {

@@ -1,5 +1,6 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary")
 load("//aot:hlo_library.bzl", "hlo_library")
+load("//bazel:sh.bzl", "script_test")
 
 hlo_library(
     name = "mlp",
@@ -15,11 +16,9 @@ cc_binary(
     deps = [":mlp"],
 )
 
-# buildifier: disable=native-sh-test
-sh_test(
+script_test(
     name = "classify_test",
     size = "small",
-    srcs = ["classify_test.sh"],
     args = [
         "$(rootpath :classify)",
         "$(rootpath :classify.stripped)",
@@ -28,6 +27,7 @@ sh_test(
         ":classify",
         ":classify.stripped",
     ],
+    script = "classify_test.sh",
     # Instrumented code is larger.
     tags = ["no_sanitizers"],
 )

@@ -4,8 +4,9 @@
 #
 #   bzlmod     MODULE.bazel, a git URL, the system's GCC, the libraries that xla_lite installs
 #   workspace  WORKSPACE, a local path, clang, the project's own libraries
+#   bazel9     MODULE.bazel on Bazel 9, which loads and analyses every public target
 #
-# Usage: test.sh [bzlmod] [workspace]
+# Usage: test.sh [bzlmod] [workspace] [bazel9]
 set -euo pipefail
 
 checkout="$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)"
@@ -159,11 +160,31 @@ EOF
   check_substitution
 }
 
+bazel9() {
+  local libraries="$prefix" rules="$scratch/rules"
+  prefix="$(ensure_environment "$checkout/examples/consumer/bazel9/environment.yml")"
+  offline="$scratch/bazel9.modules"
+  mkdir -p "$rules/rules_cc/cc"
+  write_offline_modules "$rules" "$prefix" rules_shell >"$offline"
+  touch "$rules/rules_cc/cc/BUILD"
+  cp "$checkout/examples/consumer/bazel9/cc_rules.bzl" "$rules/rules_cc/cc/defs.bzl"
+  # Bazel's own tools for tests load this.
+  mkdir "$rules/rules_shell/shell"
+  touch "$rules/rules_shell/shell/BUILD"
+  printf 'def sh_binary(name, **_):\n    native.filegroup(name = name)\n' >"$rules/rules_shell/shell/sh_binary.bzl"
+  # With nothing loaded for it, a rule that has left Bazel is an error.
+  enter_copy bazel9 --lockfile_mode=off --incompatible_autoload_externally= --repo_env=XLA_LITE_PREFIX="$libraries"
+  rm WORKSPACE
+  sed -i "s|\.\./\.\.|$scratch/xla_lite|" MODULE.bazel
+  sed -i /sandbox_hermetic_tmp/d "$PWD.bazelrc"
+  bazel build --nobuild //:all $(public_targets)
+}
+
 snapshot
 check_absl_targets
 check_page
-for mode in ${*:-bzlmod workspace}; do
-  [[ "$mode" == bzlmod || "$mode" == workspace ]] || fail "usage: test.sh [bzlmod] [workspace]"
+for mode in ${*:-bzlmod workspace bazel9}; do
+  [[ "$mode" =~ ^(bzlmod|workspace|bazel9)$ ]] || fail "usage: test.sh [bzlmod] [workspace] [bazel9]"
   ("$mode")
   echo "$mode: passed after $SECONDS s"
 done

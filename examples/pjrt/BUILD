@@ -1,4 +1,5 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary")
+load("//bazel:sh.bzl", "script_test")
 
 cc_binary(
     name = "square",
@@ -8,11 +9,9 @@ cc_binary(
     linkopts = ["-ldl"],
 )
 
-# buildifier: disable=native-sh-test
-sh_test(
+script_test(
     name = "square_test",
     size = "small",
-    srcs = ["square_test.sh"],
     args = [
         "$(rootpath :square)",
         "$(rootpath //pjrt:libxla_lite_pjrt.so)",
@@ -21,6 +20,7 @@ sh_test(
         ":square",
         "//pjrt:libxla_lite_pjrt.so",
     ],
+    script = "square_test.sh",
     # The plugin is linked without the sanitizers' runtime.
     tags = ["no_sanitizers"],
 )

@@ -68,6 +68,7 @@ xla_lite_library(
         "//xla_lite/pass:pipeline",
         "//xla_lite/passes:all_passes",
         "//xla_lite/passes:standard_pipeline",
+        "//xla_lite/passes/canonical:sort_simplifier",
         "//xla_lite/passes/fusion",
         "//xla_lite/passes/fusion:all_passes",
         "//xla_lite/semantics:supported",

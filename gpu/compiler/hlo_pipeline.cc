@@ -37,6 +37,7 @@ absl::Status OptimizeForGpu(HloModule& module, const PipelineOptions& options,
   const PipelineStep steps[] = {
       "gpu-fft-expander",
       SimplificationStep(),
+      "simplify-sorts",
       "gpu-dot-canonicalizer",
       "double-buffering",
       "tuple-simplifier",

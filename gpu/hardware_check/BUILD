@@ -1,4 +1,5 @@
 load("//bazel:cc.bzl", "xla_lite_binary", "xla_lite_library", "xla_lite_test")
+load("//bazel:sh.bzl", "script_test")
 
 xla_lite_library(
     name = "checker",
@@ -92,13 +93,12 @@ genrule(
     tools = ["make_archive.sh"],
 )
 
-# buildifier: disable=native-sh-test
-sh_test(
+script_test(
     name = "archive_test",
     size = "small",
-    srcs = ["archive_test.sh"],
     args = ["$(rootpath :archive)"],
     data = [":archive"],
+    script = "archive_test.sh",
     tags = ["manual"],
 )
 

@@ -7,8 +7,8 @@
 #include "xla_lite/ir/builder.h"
 #include "xla_lite/ir/dimensions.h"
 #include "xla_lite/pass/registry.h"
-#include "xla_lite/passes/expanders/expansion.h"
 #include "xla_lite/rewriting/products.h"
+#include "xla_lite/rewriting/rewrite.h"
 #include "xla_lite/semantics/conventions.h"
 
 namespace xla_lite::gpu {

@@ -1,16 +1,16 @@
 #!/usr/bin/env python3
-"""Draws the ratios that compare.py prints: chart.py < table.txt > chart.svg."""
+"""Draws the table of whole programs: chart.py < docs/benchmarks.md > chart.svg."""
 
 import math
 import sys
 from html import escape
 
 ROW = 20
-LEFT = 200
+LEFT = 240
 PANEL = 290
 TOP = 44
-OCTAVE = 30  # The width of a factor of two.
-TICKS = [2**i for i in range(-1, 8)]
+OCTAVE = 50  # The width of a factor of two.
+TICKS = [2**i for i in range(-1, 5)]
 
 
 def text(x: float, y: float, words: str, anchor: str = "start") -> str:
@@ -42,16 +42,17 @@ def panel(left: int, title: str, ratios: list[float]) -> list[str]:
 
 
 def main() -> None:
-    rows = [row for row in map(str.split, sys.stdin) if len(row) == 9 and "/" in row[0]]
+    cells = ([cell.strip(" `") for cell in line.split("|")[1:-1]] for line in sys.stdin)
+    rows = [row for row in cells if len(row) == 6 and "/" in row[0]]
     width, height = LEFT + 2 * PANEL, TOP + ROW * len(rows) + 10
     font = 'font-family="sans-serif" font-size="12"'
     print(f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" {font}>')
     print('<rect width="100%" height="100%" fill="white"/>')
     for i, row in enumerate(rows):
         print(text(LEFT - 12, TOP + ROW * i + 14, row[0], "end"))
-    print(*panel(LEFT, "Run time: XLA's over ours", [float(row[3]) for row in rows]), sep="\n")
+    print(*panel(LEFT, "A step: XLA's time over ours", [float(row[3]) for row in rows]), sep="\n")
     print(
-        *panel(LEFT + PANEL, "Compile time: XLA's over ours", [float(row[6]) for row in rows]),
+        *panel(LEFT + PANEL, "First result: XLA's time over ours", [float(row[4]) for row in rows]),
         sep="\n",
     )
     print("</svg>")

@@ -117,6 +117,7 @@ def parse_arguments() -> tuple[argparse.Namespace, list[Path]]:
     if args.passes is None:
         listing = run([args.opt, "--list-passes"], args.timeout).decode()
         args.passes = [line.split()[0] for line in listing.splitlines()]
+        args.passes.remove("simplify-fp-conversions")  # It is meant to change results.
     cases = [
         case
         for suite in SUITES

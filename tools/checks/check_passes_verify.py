@@ -7,6 +7,7 @@ Runs each pass alone on every .hlo file of the folders. A pass may refuse a modu
 """
 
 import argparse
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -14,7 +15,7 @@ from pathlib import Path
 
 SEPARATOR = "\n// -----\n"
 # What the driver says when a module fails to verify after a pass.
-INVALID = "the module was valid until"
+INVALID = re.compile("the module was valid until|' slipped: |a rewrite made|does not end")
 
 
 def fault(opt: Path, name: str, modules: str) -> str | None:
@@ -24,7 +25,7 @@ def fault(opt: Path, name: str, modules: str) -> str | None:
     )
     if done.returncode not in (0, 1):
         return f"exit status {done.returncode}"
-    return done.stderr.partition("\n")[0] if INVALID in done.stderr else None
+    return done.stderr.partition("\n")[0] if INVALID.search(done.stderr) else None
 
 
 def main() -> int:

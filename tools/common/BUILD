@@ -33,3 +33,20 @@ xla_lite_library(
         "//xla_lite/passes:shape_specializer",
     ],
 )
+
+xla_lite_library(
+    name = "crash_note",
+    srcs = ["crash_note.cc"],
+    hdrs = ["crash_note.h"],
+    visibility = ["//:internal"],
+)
+
+xla_lite_library(
+    name = "xla_flags",
+    srcs = ["xla_flags.cc"],
+    hdrs = ["xla_flags.h"],
+    deps = [
+        "//service:module_file",
+        "//xla_lite/support:flags",
+    ],
+)

@@ -14,13 +14,16 @@ void RunFlags::AddTo(FlagParser& flags) {
                                               "gpu-sim"};
   CompileOptions& compile = options_.compile;
   flags.AddChoice("platform", platforms, &platform_,
-                  "Where to run; cpu by default.");
+                  "Where to run; cpu by default.",
+                  {{"host", "cpu"}, {"cuda", "gpu"}});
   flags.Add("input", "F.npz|A.npy,B.npy", &options_.inputs,
             "The parameters' arrays, in order; random by default.");
   flags.Add("seed", "N", &seed_,
             "Chooses the random inputs, and what `rng` draws.");
-  flags.AddChoice("reference_platform", platforms, &reference_platform_,
-                  "Also runs there, and compares the results.");
+  flags.AddChoice(
+      "reference_platform", platforms, &reference_platform_,
+      "Also runs there, and compares the results.",
+      {{"", ""}, {"host", "cpu"}, {"cuda", "gpu"}, {"default", "interpreter"}});
   flags.Add("abs_error_bound", "X", &options_.bounds.abs,
             "The absolute error that a comparison allows.");
   flags.Add("rel_error_bound", "X", &options_.bounds.rel,

@@ -1,4 +1,5 @@
 load("//bazel:cc.bzl", "xla_lite_library")
+load("//bazel:sh.bzl", "script_test")
 load(":hlo_opt.bzl", "hlo_opt_binary")
 
 package(default_visibility = ["//visibility:private"])
@@ -12,6 +13,8 @@ xla_lite_library(
         "main.cc",
         "options.cc",
         "options.h",
+        "spell_out.cc",
+        "spell_out.h",
     ],
     visibility = ["//visibility:public"],
     deps = [
@@ -19,16 +22,21 @@ xla_lite_library(
         "//service:module_file",
         "//third_party:absl",
         "//tools/common:command_line",
+        "//tools/common:crash_note",
+        "//tools/common:xla_flags",
         "//verifier",
         "//xla_lite:all_passes",
         "//xla_lite/ir",
         "//xla_lite/ir:printer",
+        "//xla_lite/pass",
         "//xla_lite/pass:pass_flags",
         "//xla_lite/pass:pipeline",
         "//xla_lite/pass:registry",
         "//xla_lite/pass:stages",
         "//xla_lite/passes/simplifier",
         "//xla_lite/proto",
+        "//xla_lite/prover:proof",
+        "//xla_lite/rewriting:edits",
         "//xla_lite/support:files",
         "//xla_lite/support:flags",
         "//xla_lite/support:split_input",
@@ -54,14 +62,13 @@ hlo_opt_binary(
     deps = [
         ":fake_back_end",
         "//examples/pass:double_negation",
+        "//xla_lite/prover",
     ],
 )
 
-# buildifier: disable=native-sh-test
-sh_test(
+script_test(
     name = "hlo_opt_test",
     size = "small",
-    srcs = ["run_lines_test.sh"],
     args = [
         "$(rootpath :test_opt)",
         "$(rootpath //third_party:filecheck)",
@@ -72,6 +79,7 @@ sh_test(
         "//testdata/hlo_opt",
         "//third_party:filecheck",
     ],
+    script = "run_lines_test.sh",
 )
 
 exports_files(

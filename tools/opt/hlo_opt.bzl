@@ -9,7 +9,7 @@ def hlo_opt_binary(name, deps = [], **kwargs):
 
     Args:
       name: The name of the program.
-      deps: Libraries that register passes and printers.
+      deps: Libraries that register passes and printers, and `//xla_lite/prover` for `--prove`.
       **kwargs: Passed on to cc_binary.
     """
     cc_binary(name = name, deps = deps + [Label("//tools/opt:main")], **kwargs)

@@ -7,16 +7,26 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "service/module_file.h"
 #include "tools/common/command_line.h"
+#include "tools/common/crash_note.h"
 #include "tools/opt/dot.h"
 #include "tools/opt/options.h"
+#include "tools/opt/spell_out.h"
 #include "verifier/verifier.h"
+#include "xla_lite/ir/clone.h"
 #include "xla_lite/ir/dynamic_calls.h"
+#include "xla_lite/ir/module.h"
 #include "xla_lite/ir/printer.h"
 #include "xla_lite/ir/status_macros.h"
+#include "xla_lite/pass/pipeline.h"
+#include "xla_lite/pass/registry.h"
+#include "xla_lite/pass/stages.h"
 #include "xla_lite/proto/module_proto.h"
+#include "xla_lite/prover/proof.h"
 #include "xla_lite/support/files.h"
 #include "xla_lite/support/split_input.h"
 
@@ -29,6 +39,10 @@ absl::StatusOr<std::optional<std::string>> Transform(
   StageOptions stage_options = options.stage_options;
   PipelineOptions& pipeline = stage_options.pipeline;
   pipeline.runs = &runs;
+  pipeline.before_pass = [&](std::string_view pass) {
+    SetCrashNote(absl::StrCat(InputName(options.input), ": error: the pass '",
+                              pass, "', or what follows it, crashed"));
+  };
   if (!options.steps.empty()) {
     XL_RETURN_IF_ERROR(RunPipeline(options.steps, module, pipeline).status());
     // A second pipeline numbers its dumps from zero again.
@@ -38,7 +52,17 @@ absl::StatusOr<std::optional<std::string>> Transform(
   return options.stage->run(module, stage_options);
 }
 
-absl::StatusOr<std::string> Render(const HloModule& module,
+absl::Status Prove(const HloModule& input, const HloModule& output,
+                   const OptOptions& options) {
+  XL_RETURN_IF_ERROR(VerifyModule(input));
+  const Proof proof = LinkedProver()(input, output, options.proof_options);
+  if (proof.verdict != Proof::Verdict::kProved)
+    return absl::InvalidArgumentError(proof.ToString());
+  std::fprintf(stderr, "%s: proved\n", InputName(options.input).c_str());
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::string> Render(HloModule& module,
                                    const OptOptions& options) {
   if (!options.printers.empty()) {
     if (HasSymbolicSizes(module))
@@ -53,6 +77,8 @@ absl::StatusOr<std::string> Render(const HloModule& module,
   }
   if (options.output_format == "dot") return PrintDot(module);
   if (options.output_format == "pb") return ModuleToProto(module);
+  if (options.output_format == "pbtxt") return ModuleToTextProto(module);
+  if (!options.terse && options.verify) return PrintAsXla(module);
   return PrintModule(module,
                      options.terse ? PrintOptions::Terse() : PrintOptions());
 }
@@ -60,11 +86,20 @@ absl::StatusOr<std::string> Render(const HloModule& module,
 absl::StatusOr<std::string> Process(std::string_view contents,
                                     const OptOptions& options,
                                     std::vector<PassRun>& runs) {
-  XL_ASSIGN_OR_RETURN(const std::unique_ptr<HloModule> module,
-                      ParseModuleFile(contents, options.input));
-  if (options.verify) XL_RETURN_IF_ERROR(VerifyModule(*module));
+  XL_ASSIGN_OR_RETURN(
+      const std::unique_ptr<HloModule> module,
+      ParseModuleFile(contents, options.input, options.input_format));
+  if (options.verify) {
+    XL_RETURN_IF_ERROR(VerifyModule(
+        *module,
+        {.allow_mixed_precision = options.stage_options.pipeline.pass_options
+                                      .allow_mixed_precision}));
+  }
+  const std::unique_ptr<HloModule> input =
+      options.prove ? CloneModule(*module) : nullptr;
   XL_ASSIGN_OR_RETURN(const std::optional<std::string> stage_text,
                       Transform(*module, options, runs));
+  if (options.prove) XL_RETURN_IF_ERROR(Prove(*input, *module, options));
   if (options.layout_sensitive) {
     XL_RETURN_IF_ERROR(VerifyModule(*module, {.layout_sensitive = true}));
   }

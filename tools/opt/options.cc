@@ -1,14 +1,27 @@
 #include "tools/opt/options.h"
 
+#include <string>
 #include <string_view>
+#include <vector>
 
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 #include "service/module_file.h"
+#include "tools/common/xla_flags.h"
 #include "xla_lite/ir/status_macros.h"
+#include "xla_lite/pass/pass.h"
 #include "xla_lite/pass/pass_flags.h"
+#include "xla_lite/pass/pipeline.h"
+#include "xla_lite/pass/registry.h"
+#include "xla_lite/pass/stages.h"
 #include "xla_lite/passes/simplifier/simplifier.h"
+#include "xla_lite/prover/proof.h"
 #include "xla_lite/support/files.h"
 #include "xla_lite/support/flags.h"
 
@@ -22,6 +35,8 @@ struct Names {
   std::vector<std::string> printers;
   std::string platform;
   std::string stage;
+  XlaFlags xla;
+  bool emit_proto = false;
   bool list_passes = false;
   bool list_stages = false;
   bool list_analyses = false;
@@ -32,9 +47,9 @@ struct Names {
 FlagParser DeclareFlags(OptOptions& options, Names& names) {
   PipelineOptions& pipeline = options.stage_options.pipeline;
   FlagParser flags;
-  flags.Add(
-      "passes", "A,B", &names.passes,
-      "Passes to run. fixed-point(A,B) repeats some until they are done.");
+  flags.Add("passes", "A,B", &names.passes,
+            "Passes to run. fixed-point(A,B) repeats some until they are done, "
+            "and A{key=value} sets options.");
   flags.Add("platform", "NAME", &names.platform,
             "The back end whose pipeline to run; cpu by default.");
   flags.Add("stage", "NAME", &names.stage,
@@ -46,9 +61,11 @@ FlagParser DeclareFlags(OptOptions& options, Names& names) {
             "Print these analyses of the result instead of the result.");
   flags.Add("o", "FILE", &options.output,
             "Where to write; standard output by default.");
-  flags.AddChoice("output_format", {"text", "pb", "dot"},
-                  &options.output_format,
-                  "HLO text, a binary HloModuleProto, or a Graphviz drawing.");
+  flags.AddChoice(
+      "output_format", {"text", "pb", "pbtxt", "dot"}, &options.output_format,
+      "HLO text, a proto in binary or as text, or a Graphviz drawing.");
+  flags.Add("emit-proto", &names.emit_proto,
+            "Short for --output_format=pbtxt.");
   flags.Add("terse", &options.terse,
             "Write text without %, signatures or row-major layouts.");
   flags.Add("split-input-file", &options.split_input_file,
@@ -57,9 +74,14 @@ FlagParser DeclareFlags(OptOptions& options, Names& names) {
             "Verify the input, and after each pass. On by default.");
   flags.Add("layout_sensitive", &options.layout_sensitive,
             "Also verify that the result's layouts agree.");
+  flags.Add("prove", &options.prove,
+            "Prove that the result computes what the input does, or fail.");
+  flags.Add("prove_effort", "N", &options.proof_options.effort,
+            "The solver's budget; 40000000 takes some seconds.");
   flags.Add("timings", &options.timings, "Report each pass's time on stderr.");
   flags.Add("dump_to", "DIR", &pipeline.dump_to,
             "Write the module there after each pass that changes it.");
+  names.xla.AddTo(flags);
   flags.Add("list-passes", &names.list_passes, "List the passes.");
   flags.Add("list-stages", &names.list_stages, "List the back ends' stages.");
   flags.Add("list-analyses", &names.list_analyses, "List what --print takes.");
@@ -74,7 +96,15 @@ absl::StatusOr<std::string> Listing(const Names& names) {
     absl::StrAppendFormat(&text, "%-33s %s\n", name, summary);
   };
   for (const Pass* pass : RegisteredPasses()) {
-    if (names.list_passes) add(pass->name, pass->summary);
+    if (!names.list_passes) break;
+    std::vector<std::string_view> settings;
+    for (std::string_view line : absl::StrSplit(pass->options_help, '\n')) {
+      if (absl::ConsumePrefix(&line, "  --")) settings.push_back(line);
+    }
+    add(pass->name, settings.empty()
+                        ? pass->summary
+                        : absl::StrCat(pass->summary, " {",
+                                       absl::StrJoin(settings, " "), "}"));
   }
   for (const AnalysisPrinter* printer : RegisteredPrinters()) {
     if (names.list_analyses) add(printer->name, printer->summary);
@@ -120,11 +150,23 @@ absl::Status CheckCombination(const OptOptions& options) {
         "--verify=false only parses and prints: passes, stages, analyses and "
         "drawings need a verified module");
   }
+  if (options.prove && (LinkedProver() == nullptr || !options.verify)) {
+    return absl::InvalidArgumentError(
+        "--prove needs a verified module, and a program that links "
+        "//xla_lite/prover");
+  }
+  if (options.stage_options.pipeline.pass_options.allow_mixed_precision &&
+      options.steps.empty() &&
+      (options.stage != nullptr || !options.printers.empty())) {
+    return absl::InvalidArgumentError(
+        "with --allow_mixed_precision, stages and analyses need "
+        "--passes=float-normalization first");
+  }
   if (!options.printers.empty() && options.output_format != "text") {
     return absl::InvalidArgumentError("--print writes only text");
   }
   if (options.split_input_file &&
-      (options.output_format == "pb" ||
+      (options.output_format.starts_with("pb") ||
        (FormatOfPath(options.input) != ModuleFormat::kText &&
         !HasExtension(options.input, ".mlir")))) {
     return absl::InvalidArgumentError(
@@ -142,6 +184,11 @@ absl::StatusOr<OptOptions> ParseOptOptions(
   const FlagParser flags = DeclareFlags(options, names);
   XL_ASSIGN_OR_RETURN(const std::vector<std::string> inputs,
                       flags.Parse(arguments));
+  absl::AsciiStrToLower(&names.platform);
+  if (names.platform == "cuda") names.platform = "gpu";
+  if (names.platform == "host") names.platform = "cpu";
+  if (names.emit_proto) options.output_format = "pbtxt";
+  options.input_format = names.xla.input_format();
   if (names.help) {
     options.listing = absl::StrCat(
         "Usage: hlo_opt [FLAG]... MODULE\n\n"

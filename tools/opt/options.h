@@ -1,13 +1,16 @@
 #ifndef XLA_LITE_TOOLS_OPT_OPTIONS_H_
 #define XLA_LITE_TOOLS_OPT_OPTIONS_H_
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "service/module_file.h"
 #include "xla_lite/pass/pipeline.h"
 #include "xla_lite/pass/registry.h"
 #include "xla_lite/pass/stages.h"
+#include "xla_lite/prover/proof.h"
 
 namespace xla_lite {
 
@@ -17,6 +20,7 @@ struct OptOptions {
   std::string listing;
 
   std::string input;
+  std::optional<ModuleFormat> input_format;
   bool split_input_file = false;
   bool verify = true;
   bool layout_sensitive = false;
@@ -25,6 +29,8 @@ struct OptOptions {
   const Stage* stage = nullptr;
   StageOptions stage_options;  // Its pipeline options serve `steps` too.
   bool timings = false;
+  bool prove = false;
+  ProofOptions proof_options;
 
   std::vector<const AnalysisPrinter*> printers;
   std::string output = "-";

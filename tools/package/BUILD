@@ -1,3 +1,5 @@
+load("//bazel:sh.bzl", "script_test")
+
 _PROGRAMS = [
     "//tools:hlo_opt",
     "//tools:hlo_reduce",
@@ -31,11 +33,9 @@ genrule(
     ],
 )
 
-# buildifier: disable=native-sh-test
-sh_test(
+script_test(
     name = "package_test",
     size = "small",
-    srcs = ["package_test.sh"],
     args = [
         "$(rootpath :package)",
         "$(rootpath //third_party:readelf)",
@@ -46,5 +46,6 @@ sh_test(
         "//third_party:ptxas",
         "//third_party:readelf",
     ],
+    script = "package_test.sh",
     tags = ["manual"],
 )

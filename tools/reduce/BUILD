@@ -1,4 +1,5 @@
 load("//bazel:cc.bzl", "xla_lite_library")
+load("//bazel:sh.bzl", "script_test")
 load(":hlo_reduce.bzl", "hlo_reduce_binary")
 
 package(default_visibility = ["//visibility:private"])
@@ -108,15 +109,14 @@ hlo_reduce_binary(
     deps = [":planted_faults"],
 )
 
-# buildifier: disable=native-sh-test
-sh_test(
+script_test(
     name = "hlo_reduce_test",
     size = "small",
-    srcs = ["hlo_reduce_test.sh"],
     args = ["$(rootpath :test_reduce)"],
     data = [
         ":test_reduce",
         "//testdata/reduce",
         "//tools:test_helpers.sh",
     ],
+    script = "hlo_reduce_test.sh",
 )

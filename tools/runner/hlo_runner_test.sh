@@ -156,6 +156,26 @@ expect 0 "median of 3" sub.hlo --iterations=3 --report=report.json
 check grep -qE '^  "run_ms": \[[0-9.e-]+, [0-9.e-]+, [0-9.e-]+\],$' report.json
 check test -z "$(find . -name '*.partial-*')"
 
+# The flags of XLA's run_hlo_module.
+expect 0 "matches interpreter" sub.hlo --platform=CPU --reference_platform=Interpreter --run_reference_hlo_passes=false
+expect 0 "result 0" sub.hlo --reference_platform= --input_format=hlo --use_large_float_range
+expect 0 "{0, 0, 0}" sub.hlo --random_init_input_literals=false
+expect 2 "only the interpreter runs a module without passes" sub.hlo --platform=cpu --run_test_hlo_passes=false
+for literals in run.pb run.pbtxt; do
+  check "$runner" sub.hlo --seed=5 --output=five.npz --output_literals_file=$literals >/dev/null
+  expect 0 "matches" sub.hlo --input_literals_file=$literals --expect=five.npz
+done
+head -c 20 run.pb >cut.pb
+expect 1 "not a RunHloModuleLiterals" sub.hlo --input_literals_file=cut.pb
+
+# Arrays of bounded dynamic shapes come and go at their real sizes.
+echo 'ENTRY m { x = f32[<=5,3] parameter(0)  ROOT y = f32[<=10,3] concatenate(x, x), dimensions={0} }' >bounded.hlo
+for platform in cpu gpu-sim; do
+  expect 0 "f32[4,3]" bounded.hlo --input=five.npz --platform=$platform --reference_platform=interpreter
+done
+sed -i 's/<=5/<=1/; s/<=10/<=2/' bounded.hlo
+expect 1 "f32[2,3], which does not fit f32[<=1,3]" bounded.hlo --input=five.npz
+
 # Profiles.
 expect 0 "fusion: f32[2,3] subtract; lines 6" sub.hlo --platform=cpu --profile --trace=trace.json
 check grep -qE '^\{"ph":"X",.*"name":"f32\[2,3\] subtract",.*"flops":6,"bytes":72\}\}$' trace.json

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "absl/status/status.h"
+#include "tools/common/xla_flags.h"
 #include "xla_lite/ir/status_macros.h"
 #include "xla_lite/support/flags.h"
 
@@ -45,8 +46,51 @@ void AddFlags(FlagParser& flags, RunnerOptions& options) {
             "Writes the module there after each stage of compilation.");
 }
 
+// The flags of XLA's run_hlo_module that only one value of can apply.
+struct FixedFlags {
+  bool run_test_passes = true;
+  bool run_reference_passes = true;
+  bool different_seeds = true;
+  bool isolate = false;
+};
+
+void AddRunHloModuleFlags(FlagParser& flags, RunnerOptions& options,
+                          FixedFlags& fixed) {
+  flags.Add("input_literals_file", "F.pb|F.pbtxt", &options.input_literals,
+            "Takes the arguments from a RunHloModuleLiterals.");
+  flags.Add("output_literals_file", "F.pb|F.pbtxt", &options.output_literals,
+            "Writes the arguments and results there, as one.");
+  flags.Add("random_init_input_literals", &options.random_inputs,
+            "If false, the arguments are zeros instead of random.");
+  flags.Add("use_large_float_range", &options.large_float_range,
+            "Spreads random floats over many powers of two.");
+  flags.Add("run_test_hlo_passes", &fixed.run_test_passes, "");
+  flags.Add("run_reference_hlo_passes", &fixed.run_reference_passes, "");
+  flags.Add("different_random_seeds", &fixed.different_seeds, "");
+  flags.Add("isolate_instructions", &fixed.isolate, "");
+}
+
 absl::Status Require(bool condition, std::string_view otherwise) {
   return condition ? absl::OkStatus() : absl::InvalidArgumentError(otherwise);
+}
+
+absl::Status Validate(const FixedFlags& fixed, const RunnerOptions& options) {
+  constexpr Platform kPlain = Platform::kInterpreter;
+  XL_RETURN_IF_ERROR(
+      Require((fixed.run_test_passes || options.compile.platform == kPlain) &&
+                  (fixed.run_reference_passes ||
+                   options.reference_platform.value_or(kPlain) == kPlain),
+              "only the interpreter runs a module without passes: the back "
+              "ends lower what their own passes make. Leave "
+              "--run_test_hlo_passes and --run_reference_hlo_passes on, for a "
+              "module that XLA has optimized too"));
+  XL_RETURN_IF_ERROR(
+      Require(fixed.different_seeds || options.iterations == 1,
+              "--different_random_seeds=false does not apply: each run draws "
+              "on from the last, and --seed repeats them all"));
+  return Require(!fixed.isolate,
+                 "--isolate_instructions does not apply: give hlo_reduce the "
+                 "same flags, and it finds the instruction that differs");
 }
 
 absl::Status Validate(const RunnerOptions& options) {
@@ -54,15 +98,20 @@ absl::Status Validate(const RunnerOptions& options) {
   XL_RETURN_IF_ERROR(
       Require(options.modules.size() == 1 ||
                   (options.output.empty() && options.report.empty() &&
-                   options.trace.empty()),
-              "--output, --report and --trace take a single module"));
+                   options.trace.empty() && options.output_literals.empty()),
+              "--output, --output_literals_file, --report and --trace take a "
+              "single module"));
+  XL_RETURN_IF_ERROR(Require(
+      options.save.empty() ||
+          (options.modules.size() == 1 && options.inputs.empty() &&
+           options.output.empty() && options.report.empty() &&
+           options.input_literals.empty() && options.output_literals.empty() &&
+           options.expected.empty() && !options.reference_platform),
+      "--save takes a single module and runs nothing, so it has no "
+      "inputs or results"));
   XL_RETURN_IF_ERROR(
-      Require(options.save.empty() ||
-                  (options.modules.size() == 1 && options.inputs.empty() &&
-                   options.output.empty() && options.report.empty() &&
-                   options.expected.empty() && !options.reference_platform),
-              "--save takes a single module and runs nothing, so it has no "
-              "inputs or results"));
+      Require(options.inputs.empty() || options.input_literals.empty(),
+              "give --input or --input_literals_file, not both"));
   return Require(options.iterations >= 1, "--iterations must be at least 1");
 }
 
@@ -76,6 +125,10 @@ absl::StatusOr<RunnerOptions> ParseRunnerOptions(
   FlagParser flags;
   run_flags.AddTo(flags);
   AddFlags(flags, options);
+  FixedFlags fixed;
+  AddRunHloModuleFlags(flags, options, fixed);
+  XlaFlags xla;
+  xla.AddTo(flags);
   flags.Add("help", &help, "Prints this.");
   XL_ASSIGN_OR_RETURN(options.modules, flags.Parse(arguments));
   if (help) {
@@ -84,6 +137,8 @@ absl::StatusOr<RunnerOptions> ParseRunnerOptions(
   }
   XL_RETURN_IF_ERROR(run_flags.Finish());
   XL_RETURN_IF_ERROR(Validate(options));
+  XL_RETURN_IF_ERROR(Validate(fixed, options));
+  options.input_format = xla.input_format();
   options.compile.profile = options.print_profile || !options.trace.empty();
   options.use_saved_code =
       !run_flags.platform_was_given() && options.compile == CompileOptions();

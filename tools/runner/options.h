@@ -2,11 +2,13 @@
 #define XLA_LITE_TOOLS_RUNNER_OPTIONS_H_
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
+#include "service/module_file.h"
 #include "tools/common/run_flags.h"
 
 namespace xla_lite {
@@ -15,7 +17,11 @@ namespace xla_lite {
 struct RunnerOptions : RunOptions {
   std::string help;  // If it is not empty, printing it is all there is to do.
   std::vector<std::string> modules;
+  std::optional<ModuleFormat> input_format;
   bool random_elided_constants = false;
+  bool random_inputs = true;  // Or else zeros.
+  bool large_float_range = false;
+  std::string input_literals;
   int64_t iterations = 1;
 
   // Whether saved executables run as they are, no flag saying how to compile.
@@ -23,6 +29,7 @@ struct RunnerOptions : RunOptions {
   std::string save;
 
   std::string output;
+  std::string output_literals;
   std::string report;
   bool print_literals = false;
   bool print_profile = false;

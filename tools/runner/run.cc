@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cstddef>
 #include <cstdint>
 #include <iterator>
 #include <map>
@@ -12,16 +13,29 @@
 #include <utility>
 #include <vector>
 
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "service/module_file.h"
+#include "service/service.h"
 #include "tools/common/inputs.h"
+#include "tools/runner/arguments.h"
+#include "tools/runner/options.h"
 #include "tools/runner/profile_report.h"
 #include "tools/runner/report.h"
+#include "verifier/verifier.h"
+#include "xla_lite/backend/compile_options.h"
 #include "xla_lite/interpreter/compare.h"
 #include "xla_lite/interpreter/random_inputs.h"
 #include "xla_lite/ir/clone.h"
+#include "xla_lite/ir/literal.h"
+#include "xla_lite/ir/module.h"
 #include "xla_lite/ir/status_macros.h"
 #include "xla_lite/npy/array_files.h"
+#include "xla_lite/runtime/executable.h"
+#include "xla_lite/runtime/profile.h"
+#include "xla_lite/semantics/idioms.h"
 #include "xla_lite/support/files.h"
 #include "xla_lite/support/memory_capacity.h"
 
@@ -42,6 +56,15 @@ absl::Status Print(std::string_view text, const RunnerOptions& options) {
   if (options.output == "-" || options.report == "-" || options.trace == "-")
     return absl::OkStatus();
   return WriteFile("-", text);
+}
+
+absl::StatusOr<std::unique_ptr<HloModule>> Load(const std::string& path,
+                                                const RunnerOptions& options) {
+  XL_ASSIGN_OR_RETURN(const std::string contents, ReadFile(path));
+  XL_ASSIGN_OR_RETURN(std::unique_ptr<HloModule> module,
+                      ParseModuleFile(contents, path, options.input_format));
+  XL_RETURN_IF_ERROR(VerifyModule(*module));
+  return module;
 }
 
 absl::Status FillElidedConstants(HloModule& module, uint64_t seed) {
@@ -192,7 +215,8 @@ absl::Status Compare(const Arrays& expected, const Arrays& results,
   for (size_t i = 0; i < results.size(); ++i) {
     const absl::Status same = CompareLiterals(expected[i], results[i], bounds);
     if (const PrimitiveType type = results[i].shape().element_type();
-        IsFloat(ComponentType(type))) {
+        IsFloat(ComponentType(type)) &&
+        expected[i].shape().Compatible(results[i].shape())) {
       absl::StrAppendFormat(&errors, "result %d: largest relative error %.2g\n",
                             i, LargestRelativeError(expected[i], results[i]));
     }
@@ -214,6 +238,7 @@ absl::Status CheckNothingIsOverwritten(const std::string& module,
                                        const RunnerOptions& options) {
   const std::pair<std::string_view, const std::string&> written[] = {
       {"--output", options.output},
+      {"--output_literals_file", options.output_literals},
       {"--report", options.report},
       {"--trace", options.trace},
       {"--save", options.save}};
@@ -221,6 +246,8 @@ absl::Status CheckNothingIsOverwritten(const std::string& module,
     std::vector<std::string> kept = RejoinPaths(options.expected);
     if (flag != "--save" || !HasExtension(module, ".xlx"))
       kept.push_back(module);
+    if (flag != "--output_literals_file" && !options.input_literals.empty())
+      kept.push_back(options.input_literals);
     if (flag != "--output")
       std::ranges::copy(RejoinPaths(options.inputs), std::back_inserter(kept));
     for (const std::string& file : kept) {
@@ -237,7 +264,7 @@ absl::Status CheckNothingIsOverwritten(const std::string& module,
 absl::Status RunModule(const Service& service, const std::string& path,
                        const RunnerOptions& options) {
   XL_RETURN_IF_ERROR(CheckNothingIsOverwritten(path, options));
-  XL_ASSIGN_OR_RETURN(std::unique_ptr<HloModule> module, LoadModule(path));
+  XL_ASSIGN_OR_RETURN(std::unique_ptr<HloModule> module, Load(path, options));
   if (options.random_elided_constants) {
     XL_RETURN_IF_ERROR(FillElidedConstants(*module, options.seed));
   }
@@ -248,9 +275,7 @@ absl::Status RunModule(const Service& service, const std::string& path,
                         service.Save(std::move(module), options.compile));
     return WriteFile(options.save, saved);
   }
-  const std::vector<ArraySlot> parameter_slots =
-      ParameterSlots(*module->entry());
-  const std::vector<ArraySlot> result_slots = ResultSlots(*module->entry());
+  const UserSignature signature(*module->entry());
   ErrorBounds bounds = options.bounds;
   bounds.computed_in = NarrowestRoundedType(*module);
   std::unique_ptr<HloModule> copy =
@@ -262,13 +287,20 @@ absl::Status RunModule(const Service& service, const std::string& path,
           ? LoadSaved(service, path)
           : Compile(service, std::move(module), options.compile));
   XL_RETURN_IF_ERROR(CheckMemory(*program.executable, options));
-  XL_ASSIGN_OR_RETURN(
-      const Arrays inputs,
-      read ? *std::move(read)
-           : ReadOrDrawInputs(options.inputs, parameter_slots, options.seed));
-  XL_ASSIGN_OR_RETURN(const Arrays results,
-                      Run(program, inputs, options.iterations,
+  XL_ASSIGN_OR_RETURN(const Arrays inputs,
+                      read ? *std::move(read) : signature.Arguments(options));
+  XL_ASSIGN_OR_RETURN(const Arrays padded, signature.ToExecutable(inputs));
+  XL_ASSIGN_OR_RETURN(Arrays results,
+                      Run(program, padded, options.iterations,
                           options.compile.profile, options.print_profile));
+  XL_ASSIGN_OR_RETURN(results, signature.FromExecutable(results));
+  const auto write_literals = [&](const Arrays* reference) {
+    return options.output_literals.empty()
+               ? absl::OkStatus()
+               : signature.WriteLiterals(options.output_literals, inputs,
+                                         results, reference);
+  };
+  XL_RETURN_IF_ERROR(write_literals(nullptr));
   XL_RETURN_IF_ERROR(Show(inputs, results, program.measurements, options));
 
   if (options.print_profile) {
@@ -282,9 +314,8 @@ absl::Status RunModule(const Service& service, const std::string& path,
   }
 
   if (!options.expected.empty()) {
-    XL_ASSIGN_OR_RETURN(
-        const Arrays expected,
-        ReadArrays(RejoinPaths(options.expected), result_slots, "returns"));
+    XL_ASSIGN_OR_RETURN(const Arrays expected,
+                        signature.ReadResults(options.expected));
     XL_RETURN_IF_ERROR(
         Compare(expected, results, "the expected arrays", bounds, options));
   }
@@ -294,7 +325,9 @@ absl::Status RunModule(const Service& service, const std::string& path,
                       Compile(service, std::move(copy),
                               {.platform = *options.reference_platform}));
   XL_RETURN_IF_ERROR(CheckMemory(*reference.executable, options));
-  XL_ASSIGN_OR_RETURN(const Arrays expected, Run(reference, inputs, 1));
+  XL_ASSIGN_OR_RETURN(Arrays expected, Run(reference, padded, 1));
+  XL_ASSIGN_OR_RETURN(expected, signature.FromExecutable(expected));
+  XL_RETURN_IF_ERROR(write_literals(&expected));
   return Compare(expected, results, PlatformName(*options.reference_platform),
                  bounds, options);
 }

@@ -155,7 +155,11 @@ absl::Status PipelinesKeepValues(const RandomCase& test, uint64_t seed) {
 // Users may run passes in any order, on modules that nothing has normalized.
 absl::Status ShuffledPassesKeepValues(const RandomCase& test, uint64_t seed) {
   generator::Choices choose(~seed);
-  const std::vector<const Pass*> passes = RegisteredPasses();
+  std::vector<const Pass*> passes = RegisteredPasses();
+  // It is meant to change results.
+  std::erase_if(passes, [](const Pass* pass) {
+    return pass->name == "simplify-fp-conversions";
+  });
   std::vector<std::string> names(12);
   for (std::string& name : names)
     name = choose.OneIn(8) ? "algsimp" : choose.OneOf(passes)->name;

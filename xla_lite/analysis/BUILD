@@ -196,3 +196,11 @@ xla_lite_test(
         "//parser",
     ],
 )
+
+xla_lite_library(
+    name = "lossless",
+    srcs = ["lossless.cc"],
+    hdrs = ["lossless.h"],
+    visibility = ["//:internal"],
+    deps = ["//xla_lite/ir:literal"],
+)

@@ -7,6 +7,7 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "xla_lite/analysis/leaf_table.h"
+#include "xla_lite/ir/carried_attributes.h"
 #include "xla_lite/ir/computation.h"
 #include "xla_lite/ir/literal.h"
 
@@ -164,6 +165,20 @@ bool MayFusionReuse(const HloInstruction& fusion, int64_t operand,
          });
 }
 
+// A fusion of whole kernels may if the stage that writes the output may, and is
+// the only one that reads the operand.
+bool MayStageReuse(const HloInstruction& fusion, int64_t operand) {
+  const HloInstruction* reader = fusion.callee()->parameter(operand);
+  const HloInstruction* writer = fusion.callee()->root();
+  while (writer->opcode() == HloOpcode::kBitcast) writer = writer->operand(0);
+  while (reader->uses().size() == 1 &&
+         reader->uses()[0].user->opcode() == HloOpcode::kBitcast)
+    reader = reader->uses()[0].user;
+  return reader->uses().size() == 1 && reader->uses()[0].user == writer &&
+         writer->shape().IsArray() &&
+         MayReuseOperand(*writer, reader->uses()[0].operand_index, 0);
+}
+
 }  // namespace
 
 std::vector<InPlacePair> InPlacePairs(const HloInstruction& instruction) {
@@ -197,6 +212,8 @@ bool MayReuseOperand(const HloInstruction& instruction, int64_t operand,
       !IsRowMajor(to)) {
     return false;
   }
+  if (instruction.Has(attr::kBlockRows))
+    return MayStageReuse(instruction, operand);
   return IsLoopFusion(instruction)
              ? MayFusionReuse(instruction, operand, output)
              : KeepsPlaces(instruction, *instruction.operand(operand));

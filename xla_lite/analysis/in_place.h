@@ -35,7 +35,7 @@ std::vector<InPlacePair> InPlacePairs(const HloInstruction& instruction);
 // later: each element of the operand is read only to produce the element at the
 // same place. True of elementwise instructions and reshapes that keep the width
 // of the type, and of kLoop and kInput fusions in which the parameter feeds
-// only such operations.
+// only such operations, also as the last stage of a block of rows.
 //
 // The emitter of a fusion with several outputs must therefore read the
 // operand's element, for all outputs, before it writes that element of any.

@@ -19,6 +19,7 @@ xla_lite_library(
         "//xla_lite/ir",
         "//xla_lite/pass:pipeline",
         "//xla_lite/passes:shape_specializer",
+        "//xla_lite/passes/dynamic:dynamic_padder",
         "//xla_lite/runtime:host",
         "//xla_lite/semantics:supported",
     ],

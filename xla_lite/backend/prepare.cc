@@ -6,6 +6,7 @@
 #include "verifier/verifier.h"
 #include "xla_lite/ir/carried_attributes.h"
 #include "xla_lite/ir/status_macros.h"
+#include "xla_lite/passes/dynamic/dynamic_padder.h"
 #include "xla_lite/passes/shape_specializer.h"
 #include "xla_lite/runtime/host.h"
 #include "xla_lite/semantics/supported.h"
@@ -62,7 +63,9 @@ absl::Status PrepareToCompile(HloModule& module,
   if (module.entry() != nullptr) module.RemoveUnreachableComputations();
   XL_RETURN_IF_ERROR(VerifyModule(module, {.runnable = true}));
   XL_ASSIGN_OR_RETURN(const bool is_refined, RefineShapes(module));
-  if (is_refined) XL_RETURN_IF_ERROR(VerifyModule(module, {.runnable = true}));
+  XL_ASSIGN_OR_RETURN(const bool is_padded, PadDynamicShapes(module));
+  if (is_refined || is_padded)
+    XL_RETURN_IF_ERROR(VerifyModule(module, {.runnable = true}));
   for (const HloComputation* computation : module.Computations()) {
     for (const HloInstruction* instruction : computation->Instructions()) {
       XL_RETURN_IF_ERROR(CheckComplete(*instruction));

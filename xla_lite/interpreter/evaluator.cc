@@ -159,6 +159,7 @@ Evaluator::Evaluator(const InterpreterOptions& options)
     : steps_left_(options.step_budget),
       custom_calls_(options.custom_calls),
       context_(options.context),
+      observe_(options.observe),
       rng_counter_(options.rng_counter) {}
 
 Evaluator::~Evaluator() = default;
@@ -235,6 +236,7 @@ absl::StatusOr<Literal> Evaluator::Run(const Plan& plan, Values arguments) {
 absl::StatusOr<Literal> Evaluator::Evaluate(const HloInstruction& op,
                                             Values& in) {
   if (steps_left_.has_value()) XL_RETURN_IF_ERROR(Spend(op, 1 + Work(op)));
+  if (observe_) observe_(op, in);
   // No operation needs to handle an empty result.
   if (op.shape().IsArray() && op.shape().ElementCount() == 0 &&
       !op.HasSideEffect()) {

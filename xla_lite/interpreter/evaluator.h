@@ -52,6 +52,7 @@ class Evaluator {
   std::optional<int64_t> steps_left_;
   const CustomCallTargets* custom_calls_;
   RunContext context_;
+  decltype(InterpreterOptions::observe) observe_;
   uint64_t rng_counter_;
   int depth_ = 0;
   std::map<const HloComputation*, std::unique_ptr<Plan>> plans_;

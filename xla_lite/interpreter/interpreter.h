@@ -2,6 +2,7 @@
 #define XLA_LITE_INTERPRETER_INTERPRETER_H_
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 
 #include "absl/status/status.h"
@@ -35,6 +36,9 @@ struct InterpreterOptions {
   uint64_t rng_counter = kInitialRngCounter;
   // For the custom calls.
   RunContext context;
+  // If set, is shown each instruction with its operands before it runs, except
+  // those of small computations on scalars.
+  std::function<void(const HloInstruction&, absl::Span<const Literal>)> observe;
 };
 
 // These three fail before they run anything if the values do not have the count

@@ -11,6 +11,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
+#include "xla_lite/ir/carried_attributes.h"
 #include "xla_lite/ir/module.h"
 #include "xla_lite/ir/name_table.h"
 
@@ -131,6 +132,16 @@ void HloComputation::RemoveInstruction(HloInstruction* instruction) {
 
 namespace {
 
+void InheritAnnotations(const HloInstruction& old, HloInstruction& heir) {
+  AttributeMap& attributes = heir.mutable_attributes();
+  if (!heir.Has(attr::kSharding) && old.Has(attr::kSharding) &&
+      heir.shape().Compatible(old.shape()))
+    attributes.CopyFrom(old.attributes(), attr::kSharding);
+  // Those of a composite say what the call stands for.
+  if (!heir.Has(attr::kFrontendAttributes) && !old.Get(attr::kIsComposite))
+    attributes.CopyFrom(old.attributes(), attr::kFrontendAttributes);
+}
+
 // The one user of an operation in flight goes only if that operation can go
 // too.
 bool MustStay(const HloInstruction& unused) {
@@ -159,11 +170,19 @@ void HloComputation::RemoveIfUnused(HloInstruction* instruction) {
 
 void HloComputation::ReplaceInstruction(HloInstruction* old,
                                         HloInstruction* replacement) {
-  if (old == replacement) return;
+  if (old == replacement || old->IsMissing(replacement, "the replacement"))
+    return;
+  if (replacement->parent() != this || replacement->removed()) {
+    return parent_->NoteSlip(
+        "'" + old->name() + "' was to be replaced by '" + replacement->name() +
+        (replacement->removed() ? "', which has been removed"
+                                : "', which is in another computation"));
+  }
   const bool is_newer = replacement->id() > old->id();
   if (is_newer) replacement->InheritProvenance(*old);
   const bool is_fresh = is_newer && replacement->uses().empty() &&
                         replacement->control_successors().empty();
+  if (is_fresh) InheritAnnotations(*old, *replacement);
   for (HloInstruction* successor : old->control_successors()) {
     if (successor != replacement) successor->AddControlPredecessor(replacement);
   }

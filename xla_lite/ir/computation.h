@@ -84,8 +84,9 @@ class HloComputation {
   // Removes `instruction` if nothing needs it, and then likewise its operands.
   // Parameters, side effects and control dependencies count as needed.
   void RemoveIfUnused(HloInstruction* instruction);
-  // Moves the uses and control dependencies of `old` to `replacement`, which
-  // inherits its provenance if it is the newer, then calls RemoveIfUnused(old).
+  // Moves the uses and control dependencies of `old` to `replacement`, then
+  // calls RemoveIfUnused(old). A replacement that was made for the purpose
+  // inherits the provenance, sharding and frontend attributes that it lacks.
   void ReplaceInstruction(HloInstruction* old, HloInstruction* replacement);
 
   int64_t instruction_count() const { return live_count_; }

@@ -7,6 +7,7 @@
 
 #include "xla_lite/ir/carried_attributes.h"
 #include "xla_lite/ir/computation.h"
+#include "xla_lite/ir/module.h"
 
 namespace xla_lite {
 
@@ -28,6 +29,23 @@ void HloInstruction::InheritProvenance(const HloInstruction& origin) {
   }
 }
 
+const std::string* HloInstruction::FindFrontendAttribute(
+    std::string_view key) const {
+  for (const auto& [name, value] : Get(attr::kFrontendAttributes)) {
+    if (name == key) return &value;
+  }
+  return nullptr;
+}
+
+bool HloInstruction::IsMissing(const HloInstruction* other,
+                               const char* role) const {
+  if (other != nullptr) return false;
+  parent_->parent()->NoteSlip(
+      std::string("null was given as ") + role + " of '" + name_ +
+      "' (a Builder gives null after an error: see its status())");
+  return true;
+}
+
 void HloInstruction::LinkOperand(int64_t i) {
   std::vector<HloUse>& uses = operands_[i]->uses_;
   use_positions_[i] = static_cast<int64_t>(uses.size());
@@ -44,12 +62,16 @@ void HloInstruction::UnlinkOperand(int64_t i) {
 }
 
 void HloInstruction::SetOperand(int64_t i, HloInstruction* operand) {
+  if (IsMissing(operand, "an operand")) return;
   UnlinkOperand(i);
   operands_[i] = operand;
   LinkOperand(i);
 }
 
 void HloInstruction::SetOperands(InstructionSpan operands) {
+  for (const HloInstruction* operand : operands) {
+    if (IsMissing(operand, "an operand")) return;
+  }
   std::vector<HloInstruction*> copy(
       operands.begin(), operands.end());  // It may be a view of operands_.
   for (int64_t i = 0; i < operand_count(); ++i) UnlinkOperand(i);
@@ -59,6 +81,7 @@ void HloInstruction::SetOperands(InstructionSpan operands) {
 }
 
 void HloInstruction::AppendOperand(HloInstruction* operand) {
+  if (IsMissing(operand, "an operand")) return;
   operands_.push_back(operand);
   use_positions_.push_back(0);
   LinkOperand(operand_count() - 1);
@@ -82,7 +105,7 @@ HloInstruction* HloInstruction::SoleUser() const {
 }
 
 void HloInstruction::ReplaceAllUsesWith(HloInstruction* replacement) {
-  if (replacement == this) return;
+  if (replacement == this || IsMissing(replacement, "the replacement")) return;
   for (const HloUse& use : std::vector<HloUse>(uses_)) {
     if (use.user != replacement)
       use.user->SetOperand(use.operand_index, replacement);

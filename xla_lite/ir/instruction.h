@@ -114,6 +114,9 @@ class HloInstruction {
     attributes_.Set(key, std::move(value));
   }
 
+  // The value of one of its frontend attributes, or null.
+  const std::string* FindFrontendAttribute(std::string_view key) const;
+
   // Instructions of the same computation that must run before, or after, this.
   const std::vector<HloInstruction*>& control_predecessors() const {
     return control_predecessors_;
@@ -136,6 +139,9 @@ class HloInstruction {
 
   HloInstruction(HloOpcode opcode, Shape shape, AttributeMap attributes);
   bool HasOwnSideEffect() const;
+  // Whether `other` is null, which is noted as a slip. It was to be this one's
+  // `role`.
+  bool IsMissing(const HloInstruction* other, const char* role) const;
   void LinkOperand(int64_t i);
   void UnlinkOperand(int64_t i);
 

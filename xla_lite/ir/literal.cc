@@ -11,6 +11,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <memory>
+#include <ostream>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -350,6 +351,10 @@ bool operator==(const Literal& a, const Literal& b) {
   if (!a.shape_.IsArray()) return a.tuple_elements() == b.tuple_elements();
   return a.data() == b.data() ||
          std::memcmp(a.data(), b.data(), a.size_bytes()) == 0;
+}
+
+std::ostream& operator<<(std::ostream& out, const Literal& literal) {
+  return out << literal.shape().ToString(false) << ' ' << literal.ToString();
 }
 
 }  // namespace xla_lite

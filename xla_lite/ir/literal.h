@@ -4,6 +4,7 @@
 #include <complex>
 #include <cstddef>
 #include <cstdint>
+#include <iosfwd>
 #include <memory>
 #include <string>
 #include <vector>
@@ -95,6 +96,8 @@ class Literal {
   size_t Hash() const;
   // Compares bits, so NaN equals itself and -0 differs from 0. Ignores layouts.
   friend bool operator==(const Literal& a, const Literal& b);
+  // The shape and then the value.
+  friend std::ostream& operator<<(std::ostream& out, const Literal& literal);
 
  private:
   static Literal FromBytes(const Shape& shape, const void* bytes, size_t size);

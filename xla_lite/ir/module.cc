@@ -95,6 +95,24 @@ bool HloModule::RemoveUnreachableComputations() {
   return changed;
 }
 
+std::string HloModule::FindSlip() const {
+  if (!slip_.empty()) return slip_;
+  for (const auto& computation : computations_) {
+    if (computation->removed() ||
+        computation->live_count_ == std::ssize(computation->instructions_))
+      continue;
+    for (const auto& gone : computation->instructions_) {
+      if (!gone->removed() || (gone->uses().empty() && !gone->IsRoot()))
+        continue;
+      return "'" + gone->name() + "' was removed from '" + computation->name() +
+             (gone->IsRoot() ? "', but is its root"
+                             : "', but is an operand of '" +
+                                   gone->uses()[0].user->name() + "'");
+    }
+  }
+  return "";
+}
+
 void HloModule::FreeRemoved() {
   std::erase_if(computations_,
                 [](const auto& computation) { return computation->removed(); });

@@ -64,6 +64,11 @@ class HloModule {
   bool RemoveUnreachableComputations();
   // Frees removed instructions and computations.
   void FreeRemoved();
+  // The first edit that made no sense, or else empty: one that was given null
+  // or a foreign instruction, and so was not made, or a removed instruction
+  // that is still in use. The pass driver asks after each pass, before
+  // FreeRemoved.
+  std::string FindSlip() const;
 
   // A snapshot, in the order of addition.
   std::vector<HloComputation*> Computations() const;
@@ -79,8 +84,14 @@ class HloModule {
 
  private:
   friend class HloComputation;
+  friend class HloInstruction;
+
+  void NoteSlip(std::string slip) {
+    if (slip_.empty()) slip_ = std::move(slip);
+  }
 
   std::string name_;
+  std::string slip_;
   AttributeMap attributes_;
   std::shared_ptr<const SourceFile> source_;
   HloComputation* entry_ = nullptr;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <iterator>
 #include <optional>
+#include <ostream>
 #include <string>
 #include <string_view>
 
@@ -538,6 +539,10 @@ NameList EnumNames(Sharding::Kind) {
 NameList EnumNames(NamedSharding::Reduction) {
   static constexpr std::string_view kNames[] = {"sum", "max", "min"};
   return kNames;
+}
+
+std::ostream& operator<<(std::ostream& out, HloOpcode opcode) {
+  return out << OpcodeName(opcode);
 }
 
 }  // namespace xla_lite

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <iterator>
 #include <optional>
+#include <ostream>
 #include <string_view>
 
 namespace xla_lite {
@@ -101,5 +102,9 @@ PrimitiveType ComplexType(PrimitiveType component) {
 
 PrimitiveType SignedType(int bits) { return FindType(Kind::kSigned, bits); }
 PrimitiveType UnsignedType(int bits) { return FindType(Kind::kUnsigned, bits); }
+
+std::ostream& operator<<(std::ostream& out, PrimitiveType type) {
+  return out << PrimitiveTypeName(type);
+}
 
 }  // namespace xla_lite

@@ -2,6 +2,7 @@
 #define XLA_LITE_IR_PRIMITIVE_TYPE_H_
 
 #include <cstdint>
+#include <iosfwd>
 #include <optional>
 #include <string_view>
 
@@ -51,6 +52,7 @@ enum class PrimitiveType : uint8_t {
 // The spelling in HLO text, such as "f32", and its inverse.
 std::string_view PrimitiveTypeName(PrimitiveType type);
 std::optional<PrimitiveType> PrimitiveTypeFromName(std::string_view name);
+std::ostream& operator<<(std::ostream& out, PrimitiveType type);
 
 bool IsArrayType(PrimitiveType type);
 bool IsSignedInteger(PrimitiveType type);

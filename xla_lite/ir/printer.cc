@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -26,6 +27,31 @@ namespace xla_lite {
 
 namespace {
 
+// Depth first from each computation that has no caller.
+std::vector<HloComputation*> InOrderOfCalls(const HloModule& module) {
+  std::vector<HloComputation*> order;
+  std::set<const HloComputation*> seen;
+  // Each with whether its callees are done.
+  std::vector<std::pair<HloComputation*, bool>> stack;
+  for (HloComputation* root : module.Computations()) {
+    if (root->Callers().empty()) stack.emplace_back(root, false);
+    while (!stack.empty()) {
+      const auto [next, is_ready] = stack.back();
+      stack.pop_back();
+      if (is_ready) order.push_back(next);
+      if (is_ready || !seen.insert(next).second) continue;
+      stack.emplace_back(next, true);
+      const int64_t first = std::ssize(stack);
+      for (const HloInstruction* op : next->Instructions()) {
+        for (HloComputation* callee : op->called_computations())
+          stack.emplace_back(callee, false);
+      }
+      std::reverse(stack.begin() + first, stack.end());
+    }
+  }
+  return order;
+}
+
 class Printer {
  public:
   Printer(const PrintOptions& options, std::string& out)
@@ -44,7 +70,9 @@ class Printer {
     if (options_.provenance) {
       AppendStackFrames(module.attributes().Get(attr::kStackFrames), out_);
     }
-    std::vector<HloComputation*> order = module.PostOrder();
+    std::vector<HloComputation*> order = options_.in_order_of_calls
+                                             ? InOrderOfCalls(module)
+                                             : module.PostOrder();
     if (module.entry() != nullptr && module.entry()->Callers().empty()) {
       std::erase(order, module.entry());
       order.push_back(module.entry());

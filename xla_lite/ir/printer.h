@@ -34,6 +34,9 @@ struct PrintOptions {
   bool provenance = true;  // Metadata, origins and the stack-frame tables.
   // Array constants with more elements are written as `{...}`.
   int64_t max_constant_elements = INT64_MAX;
+  // Computations come in the order in which the entry reaches them, and not in
+  // that of their addition.
+  bool in_order_of_calls = false;
 };
 
 // Callees come before their callers, and operands before their users. The text

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <ostream>
 #include <string>
 #include <utility>
 #include <vector>
@@ -239,6 +240,10 @@ bool operator==(const Shape& a, const Shape& b) {
   if (a.layout_ && b.layout_) return PointeesEqual(a.layout_, b.layout_);
   const Layout* only = a.layout_ ? a.layout() : b.layout();
   return only == nullptr || (only->IsRowMajor() && !only->details);
+}
+
+std::ostream& operator<<(std::ostream& out, const Shape& shape) {
+  return out << shape.ToString();
 }
 
 }  // namespace xla_lite

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <iosfwd>
 #include <memory>
 #include <string>
 #include <vector>
@@ -108,6 +109,7 @@ class Shape {
   size_t Hash() const;
   // Compares layouts too. A missing layout counts as row-major.
   friend bool operator==(const Shape& a, const Shape& b);
+  friend std::ostream& operator<<(std::ostream& out, const Shape& shape);
 
  private:
   PrimitiveType element_type_ = PrimitiveType::kInvalid;

@@ -77,7 +77,7 @@ InstructionMatcher Op(HloOpcode opcode,
       std::move(operands));
 }
 
-InstructionMatcher Parameter(int64_t number) {
+InstructionMatcher ParameterNumber(int64_t number) {
   return NodeMatcher(absl::StrCat("parameter(", number, ")"),
                      [=](const HloInstruction& i) {
                        return i.opcode() == HloOpcode::kParameter &&
@@ -96,6 +96,19 @@ InstructionMatcher HasShape(std::string_view shape) {
                      [text = std::string(shape)](const HloInstruction& i) {
                        return i.shape().ToString(/*with_layouts=*/false) ==
                               text;
+                     });
+}
+
+InstructionMatcher HasType(PrimitiveType type) {
+  return NodeMatcher(
+      absl::StrCat("of type ", PrimitiveTypeName(type)),
+      [=](const HloInstruction& i) { return i.element_type() == type; });
+}
+
+InstructionMatcher HasRank(int64_t rank) {
+  return NodeMatcher(absl::StrCat("of rank ", rank),
+                     [=](const HloInstruction& i) {
+                       return i.shape().IsArray() && i.shape().rank() == rank;
                      });
 }
 

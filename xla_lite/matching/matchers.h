@@ -26,43 +26,32 @@ using InstructionMatcher = ::testing::Matcher<const HloInstruction*>;
 
 InstructionMatcher Op(HloOpcode opcode,
                       std::vector<InstructionMatcher> operands = {});
-InstructionMatcher Parameter(int64_t number);
+InstructionMatcher ParameterNumber(int64_t number);
 // See IsSplat in pattern.h.
 InstructionMatcher Splat(double value);
 // The shape as HLO text spells it, without layouts.
 InstructionMatcher HasShape(std::string_view shape);
+InstructionMatcher HasType(PrimitiveType type);
+InstructionMatcher HasRank(int64_t rank);
 
-// Short for Op.
+// Short for Op. Each opcode has one, under its name without the `k`.
+// `Parameter` may take a number.
+template <HloOpcode kOpcode>
 struct OpcodeMatcher {
-  HloOpcode opcode;
-
   InstructionMatcher operator()(const auto&... operands) const {
-    return Op(opcode, {InstructionMatcher(operands)...});
+    if constexpr (kOpcode == HloOpcode::kParameter &&
+                  sizeof...(operands) == 1) {
+      return ParameterNumber(operands...);
+    } else {
+      return Op(kOpcode, {InstructionMatcher(operands)...});
+    }
   }
 };
 
-inline constexpr OpcodeMatcher Add{HloOpcode::kAdd};
-inline constexpr OpcodeMatcher Broadcast{HloOpcode::kBroadcast};
-inline constexpr OpcodeMatcher Compare{HloOpcode::kCompare};
-inline constexpr OpcodeMatcher Concatenate{HloOpcode::kConcatenate};
-inline constexpr OpcodeMatcher Constant{HloOpcode::kConstant};
-inline constexpr OpcodeMatcher Convert{HloOpcode::kConvert};
-inline constexpr OpcodeMatcher Copy{HloOpcode::kCopy};
-inline constexpr OpcodeMatcher Divide{HloOpcode::kDivide};
-inline constexpr OpcodeMatcher Dot{HloOpcode::kDot};
-inline constexpr OpcodeMatcher Fusion{HloOpcode::kFusion};
-inline constexpr OpcodeMatcher GetTupleElement{HloOpcode::kGetTupleElement};
-inline constexpr OpcodeMatcher Multiply{HloOpcode::kMultiply};
-inline constexpr OpcodeMatcher Negate{HloOpcode::kNegate};
-inline constexpr OpcodeMatcher Pad{HloOpcode::kPad};
-inline constexpr OpcodeMatcher Reduce{HloOpcode::kReduce};
-inline constexpr OpcodeMatcher Reshape{HloOpcode::kReshape};
-inline constexpr OpcodeMatcher Select{HloOpcode::kSelect};
-inline constexpr OpcodeMatcher Slice{HloOpcode::kSlice};
-inline constexpr OpcodeMatcher Subtract{HloOpcode::kSubtract};
-inline constexpr OpcodeMatcher Transpose{HloOpcode::kTranspose};
-inline constexpr OpcodeMatcher Tuple{HloOpcode::kTuple};
-inline constexpr OpcodeMatcher While{HloOpcode::kWhile};
+#define XLA_LITE_INTERNAL_MATCHER(name) \
+  inline constexpr OpcodeMatcher<HloOpcode::k##name> name;
+XLA_LITE_FOR_EACH_OPCODE(XLA_LITE_INTERNAL_MATCHER)
+#undef XLA_LITE_INTERNAL_MATCHER
 
 }  // namespace xla_lite::matchers
 

@@ -1,7 +1,9 @@
 #ifndef XLA_LITE_MATCHING_PATTERN_H_
 #define XLA_LITE_MATCHING_PATTERN_H_
 
+#include <concepts>
 #include <cstdint>
+#include <utility>
 
 #include "xla_lite/ir/instruction.h"
 #include "xla_lite/ir/literal.h"
@@ -64,13 +66,6 @@ inline auto Opcode(HloOpcode opcode, HloInstruction** capture = nullptr) {
   };
 }
 
-inline auto Parameter(int64_t number) {
-  return [=](HloInstruction* i) {
-    return i->opcode() == HloOpcode::kParameter &&
-           i->Get(attr::kParameterNumber) == number;
-  };
-}
-
 // See IsSplat.
 inline auto Splat(double value) {
   return [=](HloInstruction* i) { return IsSplat(*i, value); };
@@ -126,27 +121,78 @@ auto AllOf(Patterns... patterns) {
   return [=](HloInstruction* i) { return (patterns(i) && ...); };
 }
 
-// Short for Op and, where the operation commutes, for AnyOrder. Beware that
-// the maximum and minimum of complex numbers do not.
-auto Abs(auto x) { return Op(HloOpcode::kAbs, x); }
-auto Broadcast(auto x) { return Op(HloOpcode::kBroadcast, x); }
-auto Convert(auto x) { return Op(HloOpcode::kConvert, x); }
-auto Exp(auto x) { return Op(HloOpcode::kExponential, x); }
-auto Log(auto x) { return Op(HloOpcode::kLog, x); }
-auto Negate(auto x) { return Op(HloOpcode::kNegate, x); }
-auto Not(auto x) { return Op(HloOpcode::kNot, x); }
-auto Reshape(auto x) { return Op(HloOpcode::kReshape, x); }
-auto Sqrt(auto x) { return Op(HloOpcode::kSqrt, x); }
-auto Transpose(auto x) { return Op(HloOpcode::kTranspose, x); }
-auto Add(auto a, auto b) { return AnyOrder(HloOpcode::kAdd, a, b); }
-auto And(auto a, auto b) { return AnyOrder(HloOpcode::kAnd, a, b); }
-auto Maximum(auto a, auto b) { return AnyOrder(HloOpcode::kMaximum, a, b); }
-auto Minimum(auto a, auto b) { return AnyOrder(HloOpcode::kMinimum, a, b); }
-auto Multiply(auto a, auto b) { return AnyOrder(HloOpcode::kMultiply, a, b); }
-auto Or(auto a, auto b) { return AnyOrder(HloOpcode::kOr, a, b); }
-auto Divide(auto a, auto b) { return Op(HloOpcode::kDivide, a, b); }
-auto Subtract(auto a, auto b) { return Op(HloOpcode::kSubtract, a, b); }
-auto Select(auto p, auto a, auto b) { return Op(HloOpcode::kSelect, p, a, b); }
+// An instruction whose shape `accepts`. Join these with others by AllOf:
+//
+//   m::AllOf(m::Dot(), m::OfType(PrimitiveType::kF32), m::OfRank(2))
+template <typename Predicate>
+auto ShapeWhere(Predicate accepts) {
+  return [=](HloInstruction* i) { return accepts(i->shape()); };
+}
+// Whatever its layout.
+inline auto OfShape(const Shape& shape) {
+  return ShapeWhere([=](const Shape& s) { return s.Compatible(shape); });
+}
+inline auto OfRank(int64_t rank) {
+  return ShapeWhere(
+      [=](const Shape& s) { return s.IsArray() && s.rank() == rank; });
+}
+inline auto OfType(PrimitiveType type) {
+  return [=](HloInstruction* i) { return i->element_type() == type; };
+}
+// Such as OfType(IsFloat).
+inline auto OfType(bool (*accepts)(PrimitiveType)) {
+  return [=](HloInstruction* i) { return accepts(i->element_type()); };
+}
+
+// Each opcode has one of these, under its name without the `k`:
+//
+//   m::Dot()                  any dot
+//   m::Dot(&dot)              the same, stored in `dot`
+//   m::Dot(a, b)              one with these operands
+//   m::Dot(&dot, a, b)        both
+//   m::Parameter(0)           by its number
+//
+// The operands of an operation that commutes match in either order. Beware that
+// the maximum and minimum of complex numbers do not commute.
+template <HloOpcode kOpcode>
+struct OpcodePattern {
+  auto operator()(HloInstruction** capture = nullptr) const {
+    return Opcode(kOpcode, capture);
+  }
+
+  template <std::invocable<HloInstruction*>... Operands>
+    requires(sizeof...(Operands) > 0)
+  auto operator()(Operands... operands) const {
+    if constexpr (sizeof...(Operands) == 2) {
+      return [=](HloInstruction* i) {
+        return i->opcode() == kOpcode &&
+               (IsCommutative(kOpcode) ? AnyOrder(kOpcode, operands...)(i)
+                                       : Op(kOpcode, operands...)(i));
+      };
+    } else {
+      return Op(kOpcode, operands...);
+    }
+  }
+
+  auto operator()(HloInstruction** capture, auto first, auto... rest) const {
+    return Capture(capture, (*this)(first, rest...));
+  }
+
+  auto operator()(std::integral auto number) const
+    requires(kOpcode == HloOpcode::kParameter)
+  {
+    return [=](HloInstruction* i) {
+      return i->opcode() == kOpcode &&
+             std::cmp_equal(i->Get(attr::kParameterNumber), number);
+    };
+  }
+};
+
+#define XLA_LITE_INTERNAL_PATTERN(name) \
+  inline constexpr OpcodePattern<HloOpcode::k##name> name;
+XLA_LITE_FOR_EACH_OPCODE(XLA_LITE_INTERNAL_PATTERN)
+#undef XLA_LITE_INTERNAL_PATTERN
+inline constexpr auto Exp = Exponential;
 
 }  // namespace match
 }  // namespace xla_lite

@@ -21,10 +21,12 @@ xla_lite_library(
     include_prefix = "xla_lite/passes",
     strip_include_prefix = ".",
     deps = [
+        ":catalog",
         ":name_registry",
         ":pass",
         "//third_party:absl",
         "//xla_lite/ir",
+        "//xla_lite/support:flags",
     ],
 )
 
@@ -104,4 +106,23 @@ xla_lite_library(
         "//xla_lite/analysis:reachability",
     ],
     alwayslink = True,
+)
+
+xla_lite_library(
+    name = "catalog",
+    srcs = ["catalog.cc"],
+    hdrs = ["catalog.h"],
+)
+
+xla_lite_test(
+    name = "catalog_test",
+    data = ["//docs:api.md"],
+    deps = [
+        ":catalog",
+        ":pass",
+        ":registry",
+        "//third_party:absl",
+        "//xla_lite:all_passes",
+        "//xla_lite/support:files",
+    ],
 )

@@ -24,6 +24,9 @@ struct PassOptions {
   // If set, it is asked before each optional rewrite, and may veto it.
   std::function<bool(std::string_view rule, const HloInstruction&)>
       allow_rewrite;
+  // Lets the input mix float types within an operation, if the first pass is
+  // `float-normalization`.
+  bool allow_mixed_precision = false;
 };
 
 // A named transformation. `run` expects a verified module, leaves one, and
@@ -32,6 +35,12 @@ struct Pass {
   std::string name;
   std::string summary;  // One line, for `hlo_opt --list-passes`.
   std::function<absl::StatusOr<bool>(HloModule&, const PassOptions&)> run;
+  // Only for a pass with options of its own. Gives `run` for the ones that
+  // `flags` set, each as "--name=value".
+  std::function<absl::StatusOr<decltype(run)>(
+      const std::vector<std::string>& flags)>
+      configure;
+  std::string options_help;
 };
 
 }  // namespace xla_lite

@@ -14,6 +14,8 @@ inline void AddPassFlags(FlagParser& flags, PassOptions* options) {
             "Simplifier rules that must not fire.");
   flags.Add("memory_limit", "BYTES", &options->memory_limit,
             "The most temporary memory that the program may need.");
+  flags.Add("allow_mixed_precision", &options->allow_mixed_precision,
+            "Accept input whose operations mix float types.");
 }
 
 }  // namespace xla_lite

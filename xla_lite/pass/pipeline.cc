@@ -18,9 +18,16 @@
 
 namespace xla_lite {
 
-PipelineStep::PipelineStep(const char* name) { pass_.name = name; }
+PipelineStep::PipelineStep(const char* name)
+    : PipelineStep(std::string(name)) {}
 
-PipelineStep::PipelineStep(std::string name) { pass_.name = std::move(name); }
+PipelineStep::PipelineStep(std::string name) {
+  if (const size_t brace = name.find('{'); brace != name.npos) {
+    options_ = name.substr(brace);
+    name = std::string(absl::StripAsciiWhitespace(name.substr(0, brace)));
+  }
+  pass_.name = std::move(name);
+}
 
 PipelineStep::PipelineStep(std::string name, decltype(Pass::run) run)
     : pass_{std::move(name), "", std::move(run)} {}
@@ -46,7 +53,10 @@ class PipelineRunner {
       if (step.max_rounds_ > 0) {
         XL_RETURN_IF_ERROR(CheckNames(step.group_));
       } else if (!step.pass_.run) {
-        XL_RETURN_IF_ERROR(FindPass(step.pass_.name).status());
+        XL_RETURN_IF_ERROR(
+            step.options_.empty()
+                ? FindPass(step.pass_.name).status()
+                : ConfigurePass(step.pass_.name + step.options_).status());
       }
     }
     return absl::OkStatus();
@@ -62,6 +72,9 @@ class PipelineRunner {
 
   absl::StatusOr<bool> Run(const PipelineStep& step) {
     if (step.max_rounds_ > 0) return RunToFixedPoint(step);
+    if (!step.options_.empty())
+      return RunPass(*ConfigurePass(step.pass_.name + step.options_),
+                     step.options_);
     return RunPass(step.pass_.run ? step.pass_ : **FindPass(step.pass_.name));
   }
 
@@ -88,22 +101,36 @@ class PipelineRunner {
     return changed;
   }
 
-  absl::StatusOr<bool> RunPass(const Pass& pass) {
+  absl::StatusOr<bool> RunPass(const Pass& pass,
+                               const std::string& own_options = "") {
     if (HasSymbolicSizes(module_) && pass.name != "shape-refiner")
       return absl::FailedPreconditionError(absl::StrCat(
           "the module has symbolic sizes, which must be made static before '",
           pass.name, "' can run"));
+    if (options_.pass_options.allow_mixed_precision &&
+        pass.name != "float-normalization") {
+      if (const absl::Status strict = VerifyModule(module_); !strict.ok())
+        return absl::FailedPreconditionError(
+            absl::StrCat(strict.message(),
+                         "\nnote: 'float-normalization' must remove mixed "
+                         "precision before '",
+                         pass.name, "' can run"));
+    }
     if (options_.before_pass) options_.before_pass(pass.name);
     using Clock = std::chrono::steady_clock;
     const Clock::time_point start = Clock::now();
     XL_ASSIGN_OR_RETURN(const bool changed,
                         pass.run(module_, options_.pass_options));
+    if (const std::string slip = module_.FindSlip(); !slip.empty())
+      return absl::InternalError(
+          absl::StrCat("the pass '", pass.name, "' slipped: ", slip));
     if (changed) Tidy();
     const PassRun run = {
         .name = pass.name,
         .changed = changed,
         .seconds = std::chrono::duration<double>(Clock::now() - start).count(),
         .instructions = module_.InstructionCount(),
+        .options = own_options,
     };
     if (options_.runs != nullptr) options_.runs->push_back(run);
     if (changed) {
@@ -145,14 +172,17 @@ absl::StatusOr<std::vector<PipelineStep>> ParseSteps(std::string_view& text,
   constexpr int kMaxDepth = 16;
   std::vector<PipelineStep> steps;
   do {
-    const std::string_view word = text.substr(0, text.find_first_of(",()"));
+    size_t end = text.find_first_of(",(){");
+    if (end != text.npos && text[end] == '{')
+      end = text.find_first_of(",()", text.find('}', end));
+    const std::string_view word = text.substr(0, end);
     text.remove_prefix(word.size());
     const std::string_view name = absl::StripAsciiWhitespace(word);
     if (name.empty()) {
       return absl::InvalidArgumentError("a name is missing in the pass list");
     }
     if (name != "fixed-point") {
-      XL_RETURN_IF_ERROR(FindPass(name).status());
+      XL_RETURN_IF_ERROR(ConfigurePass(name).status());
       steps.emplace_back(std::string(name));
       continue;
     }

@@ -27,7 +27,8 @@ namespace xla_lite {
 //   return RunPipeline(steps, module, options);
 class PipelineStep {
  public:
-  // A registered pass. An unknown name is an error when the pipeline starts.
+  // A registered pass, with any options as in "tile{width=8}". An unknown name
+  // is an error when the pipeline starts.
   PipelineStep(const char* name);  // NOLINT(google-explicit-constructor)
   PipelineStep(std::string name);  // NOLINT(google-explicit-constructor)
   // A pass that need not be registered.
@@ -41,6 +42,7 @@ class PipelineStep {
   PipelineStep() = default;
 
   Pass pass_;
+  std::string options_;
   std::vector<PipelineStep> group_;
   int max_rounds_ = 0;  // Zero unless this is a fixed point.
 };
@@ -63,7 +65,7 @@ struct PassOrder {
 absl::Status CheckPassOrder(absl::Span<const PipelineStep> steps,
                             absl::Span<const PassOrder> orders);
 
-// Reads "a,fixed-point(b,c),d", as `hlo_opt --passes` takes it.
+// Reads "a,fixed-point(b,c),d{key=value}", as `hlo_opt --passes` takes it.
 absl::StatusOr<std::vector<PipelineStep>> ParsePipeline(std::string_view text);
 
 // One run of one pass.
@@ -72,6 +74,7 @@ struct PassRun {
   bool changed = false;
   double seconds = 0;
   int64_t instructions = 0;  // In the module afterwards.
+  std::string options;       // Such as "{width=8}", or empty.
 };
 
 struct PipelineOptions {

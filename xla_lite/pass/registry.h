@@ -5,9 +5,11 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "xla_lite/ir/module.h"
 #include "xla_lite/pass/pass.h"  // IWYU pragma: export
+#include "xla_lite/support/flags.h"
 
 namespace xla_lite {
 
@@ -18,7 +20,18 @@ namespace xla_lite {
 //   absl::StatusOr<bool> RemoveDeadCode(HloModule& module) { ... }
 //   XLA_LITE_REGISTER_PASS("dce", "Removes dead code.", RemoveDeadCode);
 //
-// The function may take `const PassOptions&` as a second parameter.
+// The function may take `const PassOptions&` as a second parameter. Or it takes
+// options of its own, which `--passes=tile{width=16}` then sets:
+//
+//   struct TileOptions {
+//     int64_t width = 8;
+//     void AddFlags(FlagParser& flags) {
+//       flags.Add("width", "N", &width, "The columns of a tile.");
+//     }
+//   };
+//   absl::StatusOr<bool> Tile(HloModule& module, const TileOptions& options);
+//
+// PassOptions may follow those as a third parameter.
 #define XLA_LITE_REGISTER_PASS(name, summary, ...)       \
   XLA_LITE_INTERNAL_AT_STARTUP(::xla_lite::RegisterPass( \
       ::xla_lite::internal::MakePass(name, summary, __VA_ARGS__)))
@@ -45,6 +58,39 @@ Pass MakePass(std::string_view name, std::string_view summary,
               absl::StatusOr<bool> (*run)(HloModule&));
 Pass MakePass(std::string_view name, std::string_view summary,
               absl::StatusOr<bool> (*run)(HloModule&, const PassOptions&));
+
+absl::Status ParsePassFlags(const FlagParser& parser,
+                            const std::vector<std::string>& flags);
+
+template <typename Options, typename... Shared>
+  requires requires(Options options, FlagParser flags) {
+    options.AddFlags(flags);
+  }
+Pass MakePass(std::string_view name, std::string_view summary,
+              absl::StatusOr<bool> (*run)(HloModule&, const Options&,
+                                          Shared...)) {
+  using Run = decltype(Pass::run);
+  const auto bind = [run](const Options& own) -> Run {
+    return [run, own](HloModule& module,
+                      [[maybe_unused]] const PassOptions& shared) {
+      return run(module, own, static_cast<Shared>(shared)...);
+    };
+  };
+  const auto configure =
+      [bind](const std::vector<std::string>& flags) -> absl::StatusOr<Run> {
+    Options own;
+    FlagParser parser;
+    own.AddFlags(parser);
+    const absl::Status status = ParsePassFlags(parser, flags);
+    if (!status.ok()) return status;
+    return bind(own);
+  };
+  Options defaults;
+  FlagParser parser;
+  defaults.AddFlags(parser);
+  return {std::string(name), std::string(summary), bind(defaults), configure,
+          parser.Help()};
+}
 }  // namespace internal
 
 struct AnalysisPrinter {
@@ -59,9 +105,12 @@ bool RegisterPass(const Pass& pass);
 bool RegisterPrinter(const AnalysisPrinter& printer);
 
 // The result lives as long as the process. The error for an unknown name
-// suggests the nearest known one.
+// says which target has it, or suggests the nearest known one.
 absl::StatusOr<const Pass*> FindPass(std::string_view name);
 absl::StatusOr<const AnalysisPrinter*> FindPrinter(std::string_view name);
+
+// The pass that "name" or "name{key=value other=value}" stands for.
+absl::StatusOr<Pass> ConfigurePass(std::string_view text);
 
 // All that are linked into this program, by name.
 std::vector<const Pass*> RegisteredPasses();

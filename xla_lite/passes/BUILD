@@ -37,6 +37,7 @@ xla_lite_library(
         "//xla_lite/ir",
         "//xla_lite/pass:registry",
         "//xla_lite/rewriting:inlining",
+        "//xla_lite/support:flags",
     ],
     alwayslink = True,
 )
@@ -430,6 +431,7 @@ xla_lite_library(
     deps = [
         ":all_passes",
         "//xla_lite/pass:pipeline",
+        "//xla_lite/passes/canonical:dynamic_index_splitter",
         "//xla_lite/passes/expanders",
         "//xla_lite/passes/simplifier",
     ],

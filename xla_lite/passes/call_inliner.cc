@@ -5,8 +5,9 @@
 
 namespace xla_lite {
 
-absl::StatusOr<bool> InlineCalls(HloModule& module) {
-  return InlineAll(module, HloOpcode::kCall);
+absl::StatusOr<bool> InlineCalls(HloModule& module,
+                                 const CallInlinerOptions& options) {
+  return InlineAll(module, HloOpcode::kCall, options.force);
 }
 
 XLA_LITE_REGISTER_PASS("call-inliner", "Replaces calls by their bodies.",

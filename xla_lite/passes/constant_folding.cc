@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <ranges>
 #include <utility>
 #include <vector>
 
 #include "xla_lite/interpreter/interpreter.h"
+#include "xla_lite/ir/carried_attributes.h"
 #include "xla_lite/ir/literal.h"
 #include "xla_lite/pass/registry.h"
 #include "xla_lite/rewriting/edits.h"
@@ -18,7 +20,8 @@ namespace {
 constexpr int64_t kMaxElements = 4096;
 // A result may have this many elements even if it comes from fewer.
 constexpr int64_t kAlwaysSmall = 16;
-constexpr InterpreterOptions kBudget = {.step_budget = 8 * kMaxElements};
+constexpr int64_t kMaxCalledInstructions = 256;
+constexpr int64_t kStepBudget = 8 * kMaxElements;
 
 bool IsFoldable(HloOpcode opcode) {
   using enum HloOpcode;
@@ -49,6 +52,24 @@ bool IsFoldable(HloOpcode opcode) {
     default:
       return IsElementwise(opcode);
   }
+}
+
+// A call is foldable if all that it runs is. `budget` bounds the search.
+bool IsFoldable(const HloInstruction& instruction, int64_t& budget) {
+  if (instruction.opcode() != HloOpcode::kCall)
+    return IsFoldable(instruction.opcode());
+  budget -= instruction.callee()->instruction_count();
+  return budget >= 0 &&
+         std::ranges::all_of(
+             instruction.callee()->Instructions(),
+             [&](const HloInstruction* inner) {
+               using enum HloOpcode;
+               constexpr HloOpcode kPlumbing[] = {kBroadcast,       kConstant,
+                                                  kGetTupleElement, kIota,
+                                                  kParameter,       kTuple};
+               return std::ranges::count(kPlumbing, inner->opcode()) > 0 ||
+                      IsFoldable(*inner, budget);
+             });
 }
 
 bool IsConstant(const HloInstruction* value) {
@@ -105,7 +126,7 @@ std::optional<Literal> Evaluate(const HloInstruction& instruction) {
     operands.push_back(*std::move(value));
   }
   absl::StatusOr<Literal> result =
-      InterpretInstruction(instruction, operands, kBudget);
+      InterpretInstruction(instruction, operands, {.step_budget = kStepBudget});
   return result.ok() ? std::optional(*std::move(result)) : std::nullopt;
 }
 
@@ -162,9 +183,10 @@ HloInstruction* Fold(const HloInstruction& instruction) {
   if (shape.IsTuple() && IsConstant(&instruction)) {
     return AddValue(computation, shape, instruction.Get(attr::kLiteral));
   }
-  if (!IsFoldable(instruction.opcode()) ||
-      !std::ranges::all_of(instruction.operands(), IsKnown) ||
-      !shape.IsStatic() || instruction.HasSideEffect()) {
+  int64_t budget = kMaxCalledInstructions;
+  if (!std::ranges::all_of(instruction.operands(), IsKnown) ||
+      !IsFoldable(instruction, budget) || !shape.IsStatic() ||
+      instruction.HasSideEffect()) {
     return nullptr;
   }
   if (IsElementwise(instruction.opcode()) &&
@@ -200,22 +222,57 @@ void ForwardElements(HloInstruction* tuple) {
   }
 }
 
+// Gives a computation its own copy of each small constant that all its callers
+// pass.
+bool SinkArguments(HloComputation& callee) {
+  const std::vector<HloInstruction*> callers = callee.Callers();
+  if (callers.empty() || callee.IsEntry() ||
+      std::ranges::any_of(callers, [](const HloInstruction* caller) {
+        return caller->opcode() != HloOpcode::kCall ||
+               caller->Get(attr::kIsComposite) ||
+               caller->parent()->IsFusionBody();
+      }))
+    return false;
+  bool changed = false;
+  for (int64_t i = 0; i < callee.parameter_count(); ++i) {
+    HloInstruction* parameter = callee.parameter(i);
+    const Literal& value = callers[0]->operand(i)->Get(attr::kLiteral);
+    if (parameter->uses().empty() || !parameter->shape().IsArray() ||
+        parameter->shape().ElementCount() > kAlwaysSmall ||
+        !std::ranges::all_of(callers, [&](const HloInstruction* caller) {
+          return IsConstant(caller->operand(i)) &&
+                 caller->operand(i)->Get(attr::kLiteral) == value;
+        }))
+      continue;
+    parameter->ReplaceAllUsesWith(
+        AddConstant(&callee, parameter->shape(), value));
+    changed = true;
+  }
+  return changed;
+}
+
+bool FoldIn(HloComputation& computation) {
+  bool changed = SinkArguments(computation);
+  for (HloInstruction* instruction : computation.PostOrder()) {
+    if (instruction->removed() || instruction->HasControlDependencies())
+      continue;
+    HloInstruction* folded = Fold(*instruction);
+    if (folded == nullptr) continue;
+    computation.ReplaceInstruction(instruction, folded);
+    if (folded->opcode() == HloOpcode::kTuple) ForwardElements(folded);
+    changed = true;
+  }
+  return changed;
+}
+
 }  // namespace
 
 absl::StatusOr<bool> FoldConstants(HloModule& module) {
   bool changed = false;
-  for (HloComputation* computation : module.NonFusionPostOrder()) {
-    for (HloInstruction* instruction : computation->PostOrder()) {
-      if (instruction->removed() || instruction->HasControlDependencies()) {
-        continue;
-      }
-      HloInstruction* folded = Fold(*instruction);
-      if (folded == nullptr) continue;
-      computation->ReplaceInstruction(instruction, folded);
-      if (folded->opcode() == HloOpcode::kTuple) ForwardElements(folded);
-      changed = true;
-    }
-  }
+  // Callers first, whose constants then reach their callees.
+  const std::vector<HloComputation*> order = module.NonFusionPostOrder();
+  for (HloComputation* computation : std::views::reverse(order))
+    changed |= FoldIn(*computation);
   if (changed) module.RemoveUnreachableComputations();
   return changed;
 }

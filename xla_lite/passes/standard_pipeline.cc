@@ -40,6 +40,8 @@ constexpr PassOrder kSharedOrders[] = {
      "only a product with one use is contracted, and CSE adds uses"},
     {"fma-contraction", "fusion",
      "a value that fusion repeats must round the same everywhere"},
+    {"dynamic-index-splitter", "fusion",
+     "only scalar starts have indexing maps"},
     {"dce", "fusion", "dead readers would keep values in memory"},
     {"fusion", "multi_output_fusion", "it joins fusions"},
     {"multi_output_fusion", "reshape-to-bitcast",
@@ -58,7 +60,8 @@ absl::Status RunBackendPipeline(absl::Span<const PipelineStep> before_expanders,
   all.insert(all.end(), before_expanders.begin(), before_expanders.end());
   for (Pass& pass : ExpanderPasses())
     all.emplace_back(pass.name, std::move(pass.run));
-  all.insert(all.end(), {"call-inliner", "flatten-call-graph"});
+  all.insert(all.end(), {"dynamic-index-splitter", "call-inliner{force}",
+                         "flatten-call-graph"});
   all.insert(all.end(), steps.begin(), steps.end());
   XL_RETURN_IF_ERROR(CheckPassOrder(all, kSharedOrders));
   XL_RETURN_IF_ERROR(CheckPassOrder(all, orders));

@@ -193,7 +193,10 @@ void Hoist(HloInstruction* loop, bool loop_runs) {
 }
 
 bool HoistFrom(HloInstruction* loop) {
-  if (!IsEditableLoop(*loop)) return false;
+  if (!IsEditableLoop(*loop) ||
+      loop->FindFrontendAttribute("_xla_disable_loop_instr_hoisting") !=
+          nullptr)
+    return false;
   const std::optional<int64_t> trips = WhileTripCount(*loop);
   if (trips && *trips <= 1) return false;
   const bool has_work = std::ranges::any_of(

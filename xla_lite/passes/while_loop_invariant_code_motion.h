@@ -18,6 +18,9 @@ namespace xla_lite {
 // `while-loop-constant-sinking`. A small dynamic slice of a large array does
 // move. Control flow moves only out of a loop that is known to run, since it
 // might not end. Side effects and `opt-barrier` stay.
+//
+// The frontend attribute `_xla_disable_loop_instr_hoisting` keeps a loop's work
+// inside.
 absl::StatusOr<bool> HoistLoopInvariants(HloModule& module);
 
 }  // namespace xla_lite

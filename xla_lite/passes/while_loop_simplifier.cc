@@ -117,6 +117,30 @@ bool MergeDuplicates(HloInstruction* loop) {
   return true;
 }
 
+// Elements that start apart end equal if a trip gives them one value.
+bool MergeEqualResults(HloInstruction* loop) {
+  if (loop->while_body()->root()->opcode() != HloOpcode::kTuple ||
+      !IsOnlyReadByElement(*loop))
+    return false;
+  std::map<int64_t, HloInstruction*> firsts;
+  std::vector<std::array<HloInstruction*, 2>> duplicates;
+  for (HloInstruction* reader : loop->Users()) {
+    if (reader->uses().empty() && !reader->IsRoot()) continue;
+    const auto [first, is_new] = firsts.try_emplace(
+        NextValue(*loop, reader->Get(attr::kIndex))->id(), reader);
+    if (!is_new &&
+        first->second->Get(attr::kIndex) != reader->Get(attr::kIndex))
+      duplicates.push_back({reader, first->second});
+  }
+  if (duplicates.empty() || WhileTripCount(*loop).value_or(0) == 0)
+    return false;
+  for (const auto [duplicate, first] : duplicates) {
+    RedirectUses(duplicate, first);
+    loop->parent()->RemoveIfUnused(duplicate);
+  }
+  return true;
+}
+
 bool ForwardInvariants(HloInstruction* loop) {
   const auto is_invariant_array = [&](int64_t i) {
     return loop->shape().tuple_shape(i).IsArray() && IsInvariant(*loop, i);
@@ -139,7 +163,7 @@ bool SimplifyLoop(HloInstruction* loop) {
   return RemoveShortLoop(loop) ||
          (IsEditableLoop(*loop) &&
           (FlattenState(loop) || MergeDuplicates(loop) ||
-           ForwardInvariants(loop)));
+           MergeEqualResults(loop) || ForwardInvariants(loop)));
 }
 
 }  // namespace

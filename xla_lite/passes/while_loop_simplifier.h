@@ -13,6 +13,7 @@ namespace xla_lite {
 //   - constant elements move inside, as by `while-loop-constant-sinking`;
 //   - elements that start equal and change alike are merged, such as the two
 //     counters of a JAX `fori_loop`;
+//   - results that the last trip gives one value are read once;
 //   - dead elements go, as by `dce`;
 //   - what reads an unchanged array after the loop reads its initial value.
 //

@@ -15,7 +15,10 @@ xla_lite_library(
         "attribute_codec.cc",
         "attribute_codec.h",
         "hlo_descriptor.inc",
+        "literals_proto.cc",
         "module_proto.cc",
+        "schema.cc",
+        "schema.h",
         "text_format.cc",
         "text_format.h",
         "unknown_fields.cc",
@@ -23,7 +26,10 @@ xla_lite_library(
         "value_codec.cc",
         "value_codec.h",
     ],
-    hdrs = ["module_proto.h"],
+    hdrs = [
+        "literals_proto.h",
+        "module_proto.h",
+    ],
     visibility = ["//visibility:public"],
     deps = [
         ":codec",

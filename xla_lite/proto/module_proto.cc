@@ -15,6 +15,8 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/strip.h"
 #include "xla_lite/ir/attribute_map.h"
 #include "xla_lite/ir/carried_attributes.h"
 #include "xla_lite/ir/comparison_order.h"
@@ -31,6 +33,7 @@
 #include "xla_lite/proto/annotation_codec.h"
 #include "xla_lite/proto/attribute_codec.h"
 #include "xla_lite/proto/codec.h"
+#include "xla_lite/proto/schema.h"
 #include "xla_lite/proto/text_format.h"
 #include "xla_lite/proto/unknown_fields.h"
 #include "xla_lite/proto/value_codec.h"
@@ -420,26 +423,18 @@ class ModuleWriter {
   absl::flat_hash_map<std::string_view, int64_t> uses_of_name_;
 };
 
-constexpr unsigned char kDescriptorSet[] = {
-#include "xla_lite/proto/hlo_descriptor.inc"
-};
 constexpr std::string_view kModuleType = "xla_lite.HloModuleProto";
-
-ProtoSchema& Schema() {
-  static auto* const schema = new ProtoSchema(kDescriptorSet);
-  return *schema;
-}
 
 // Field 1 is the module in an HloProto, and the name in an HloModuleProto.
 std::unique_ptr<ProtoDocument> ParseEitherMessage(std::string_view bytes) {
   auto document =
-      std::make_unique<ProtoDocument>(Schema(), "xla_lite.HloProto");
+      std::make_unique<ProtoDocument>(HloSchema(), "xla_lite.HloProto");
   if (document->Parse(bytes) &&
       document->root().Has("hlo_module.computations")) {
     document->Descend("hlo_module");
     return document;
   }
-  document = std::make_unique<ProtoDocument>(Schema(), kModuleType);
+  document = std::make_unique<ProtoDocument>(HloSchema(), kModuleType);
   if (!document->Parse(bytes) || !document->root().Has("computations"))
     document->root().Fail(
         "this is not a binary HloModuleProto or HloProto, or it is cut short");
@@ -475,7 +470,7 @@ absl::StatusOr<std::unique_ptr<HloModule>> ModuleFromTextProto(
   XL_ASSIGN_OR_RETURN(
       const std::string bytes,
       TextProtoToBytes({std::string(file_name), DecodeText(text)},
-                       kDescriptorSet));
+                       {kModuleType, "xla_lite.HloProto"}));
   return ModuleFromProto(bytes, file_name);
 }
 
@@ -488,9 +483,19 @@ absl::StatusOr<std::string> ModuleToProto(const HloModule& module) {
     return absl::InvalidArgumentError(absl::StrCat(
         "the computation '", computation->name(), "' has no root"));
   }
-  ProtoDocument document(Schema(), kModuleType);
+  ProtoDocument document(HloSchema(), kModuleType);
   ModuleWriter(module, document.root()).Write();
   return document.Serialize();
+}
+
+absl::StatusOr<std::string> ModuleToTextProto(const HloModule& module) {
+  XL_ASSIGN_OR_RETURN(const std::string bytes, ModuleToProto(module));
+  XL_ASSIGN_OR_RETURN(const std::string text,
+                      BytesToTextProto(bytes, kModuleType));
+  return absl::StrCat(
+      "hlo_module {\n  ",
+      absl::StrReplaceAll(absl::StripSuffix(text, "\n"), {{"\n", "\n  "}}),
+      "\n}\n");
 }
 
 }  // namespace xla_lite

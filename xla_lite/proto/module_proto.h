@@ -31,6 +31,9 @@ absl::StatusOr<std::unique_ptr<HloModule>> ModuleFromTextProto(
 // the row-major one, and there is always an entry_computation_layout.
 absl::StatusOr<std::string> ModuleToProto(const HloModule& module);
 
+// The same as an HloProto in protobuf's text format.
+absl::StatusOr<std::string> ModuleToTextProto(const HloModule& module);
+
 }  // namespace xla_lite
 
 #endif  // XLA_LITE_PROTO_MODULE_PROTO_H_

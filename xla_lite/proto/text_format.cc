@@ -10,12 +10,15 @@
 #include "absl/status/status.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "google/protobuf/descriptor.h"
 #include "google/protobuf/descriptor.pb.h"
 #include "google/protobuf/dynamic_message.h"
 #include "google/protobuf/io/tokenizer.h"
 #include "google/protobuf/text_format.h"
+#include "xla_lite/proto/schema.h"
 
 namespace xla_lite {
 namespace {
@@ -154,21 +157,42 @@ class Errors final : public pb::io::ErrorCollector {
   absl::Status status_;
 };
 
+// An empty message, with XLA's types. Null if the schema is damaged.
+std::unique_ptr<pb::Message> NewMessage(std::string_view type) {
+  static auto* const factory = new pb::DynamicMessageFactory;
+  static const pb::DescriptorPool* const pool = [] {
+    auto* built = new pb::DescriptorPool;
+    pb::FileDescriptorSet set;
+    if (set.ParseFromArray(HloDescriptors().data(),
+                           static_cast<int>(HloDescriptors().size())))
+      built->BuildFile(WithXlasTypes(set.file(0)));
+    return built;
+  }();
+  const pb::Descriptor* descriptor = pool->FindMessageTypeByName(type);
+  return std::unique_ptr<pb::Message>(
+      descriptor == nullptr ? nullptr
+                            : factory->GetPrototype(descriptor)->New());
+}
+
 }  // namespace
 
+absl::StatusOr<std::string> BytesToTextProto(std::string_view bytes,
+                                             std::string_view type) {
+  const std::unique_ptr<pb::Message> message = NewMessage(type);
+  std::string text;
+  if (message != nullptr && message->ParseFromString(bytes) &&
+      pb::TextFormat::PrintToString(*message, &text))
+    return text;
+  return absl::InternalError("cannot write the proto as text");
+}
+
 absl::StatusOr<std::string> TextProtoToBytes(
-    const SourceFile& file, absl::Span<const unsigned char> descriptor_set) {
-  pb::FileDescriptorSet set;
-  pb::DescriptorPool pool;
-  if (!set.ParseFromArray(descriptor_set.data(),
-                          static_cast<int>(descriptor_set.size())) ||
-      pool.BuildFile(WithXlasTypes(set.file(0))) == nullptr)
-    return absl::InternalError("the schema of HLO's protos is damaged");
-  pb::DynamicMessageFactory factory;
-  // Either message skips all fields of the other.
-  for (const char* type : {"xla_lite.HloModuleProto", "xla_lite.HloProto"}) {
-    const std::unique_ptr<pb::Message> message(
-        factory.GetPrototype(pool.FindMessageTypeByName(type))->New());
+    const SourceFile& file, absl::Span<const std::string_view> types) {
+  // Each message skips all fields of the others.
+  for (const std::string_view type : types) {
+    const std::unique_ptr<pb::Message> message = NewMessage(type);
+    if (message == nullptr)
+      return absl::InternalError("the schema of HLO's protos is damaged");
     Errors errors(file);
     pb::TextFormat::Parser parser;
     parser.RecordErrorsTo(&errors);
@@ -179,9 +203,12 @@ absl::StatusOr<std::string> TextProtoToBytes(
     if (!errors.status().ok()) return errors.status();
     if (message->ByteSizeLong() > 0) return message->SerializeAsString();
   }
-  return absl::InvalidArgumentError(FormatError(
-      file, {},
-      "this is not an HloModuleProto or HloProto in protobuf's text format"));
+  return absl::InvalidArgumentError(
+      FormatError(file, {},
+                  absl::StrCat("this is not an ",
+                               absl::StrReplaceAll(absl::StrJoin(types, " or "),
+                                                   {{"xla_lite.", ""}}),
+                               " in protobuf's text format")));
 }
 
 }  // namespace xla_lite

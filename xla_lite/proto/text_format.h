@@ -10,10 +10,14 @@
 
 namespace xla_lite {
 
-// Turns an HloModuleProto or HloProto in protobuf's text format into its bytes.
-// `descriptor_set` is that of hlo.proto.
+// Turns protobuf's text format into the bytes of the first of the messages
+// `types` that has any of its fields.
 absl::StatusOr<std::string> TextProtoToBytes(
-    const SourceFile& file, absl::Span<const unsigned char> descriptor_set);
+    const SourceFile& file, absl::Span<const std::string_view> types);
+
+// The inverse, for one type.
+absl::StatusOr<std::string> BytesToTextProto(std::string_view bytes,
+                                             std::string_view type);
 
 }  // namespace xla_lite
 

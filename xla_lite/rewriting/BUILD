@@ -1,4 +1,4 @@
-load("//bazel:cc.bzl", "xla_lite_library")
+load("//bazel:cc.bzl", "xla_lite_library", "xla_lite_test")
 
 # What several passes share.
 package(default_visibility = ["//:internal"])
@@ -64,5 +64,85 @@ xla_lite_library(
         ":loop_state",
         "//third_party:absl",
         "//xla_lite/ir",
+    ],
+)
+
+xla_lite_library(
+    name = "rewrite",
+    srcs = ["rewrite.cc"],
+    hdrs = ["rewrite.h"],
+    visibility = ["//visibility:public"],
+    deps = [
+        "//third_party:absl",
+        "//xla_lite/ir",
+        "//xla_lite/ir:builder",
+    ],
+)
+
+xla_lite_library(
+    name = "index_vectors",
+    srcs = ["index_vectors.cc"],
+    hdrs = ["index_vectors.h"],
+    deps = [
+        "//xla_lite/ir",
+        "//xla_lite/ir:builder",
+        "//xla_lite/ir:literal",
+        "//xla_lite/semantics:idioms",
+    ],
+)
+
+xla_lite_library(
+    name = "windows",
+    srcs = ["windows.cc"],
+    hdrs = ["windows.h"],
+    deps = [
+        "//xla_lite/ir",
+        "//xla_lite/ir:builder",
+        "//xla_lite/ir:literal",
+    ],
+)
+
+xla_lite_library(
+    name = "dots",
+    srcs = ["dots.cc"],
+    hdrs = ["dots.h"],
+    deps = [
+        ":products",
+        "//xla_lite/ir",
+        "//xla_lite/ir:builder",
+        "//xla_lite/ir:literal",
+    ],
+)
+
+xla_lite_library(
+    name = "retyping",
+    srcs = ["retyping.cc"],
+    hdrs = ["retyping.h"],
+    deps = [
+        "//third_party:absl",
+        "//xla_lite/ir",
+        "//xla_lite/ir:builder",
+        "//xla_lite/ir:literal",
+        "//xla_lite/ir/shape_inference",
+        "//xla_lite/semantics:conventions",
+    ],
+)
+
+xla_lite_test(
+    name = "rewrite_test",
+    deps = [
+        ":rewrite",
+        "//parser",
+        "//third_party:absl",
+        "//verifier",
+        "//xla_lite/ir",
+        "//xla_lite/ir:builder",
+        "//xla_lite/ir:literal",
+        "//xla_lite/matching",
+        "//xla_lite/matching:matchers",
+        "//xla_lite/pass",
+        "//xla_lite/pass:pipeline",
+        "//xla_lite/pass:registry",
+        "//xla_lite/passes/fusion:form_fusion",
     ],
 )

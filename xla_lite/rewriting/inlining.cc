@@ -72,7 +72,7 @@ void InheritOrder(const HloInstruction& site, InstructionSpan added) {
 }
 
 // Leaves each body where its site was, so that a schedule keeps its meaning.
-bool InlineInto(HloComputation& computation, HloOpcode opcode) {
+bool InlineInto(HloComputation& computation, HloOpcode opcode, bool force) {
   std::vector<HloInstruction*> pending = computation.PostOrder();
   std::ranges::reverse(pending);
   std::vector<HloInstruction*> order;
@@ -80,7 +80,10 @@ bool InlineInto(HloComputation& computation, HloOpcode opcode) {
   while (!pending.empty()) {
     HloInstruction* next = pending.back();
     pending.pop_back();
-    if (next->opcode() != opcode || next->removed()) {
+    const std::string* mark =
+        force ? nullptr : next->FindFrontendAttribute("inlineable");
+    if (next->opcode() != opcode || next->removed() ||
+        (mark != nullptr && *mark != "true")) {
       order.push_back(next);
       continue;
     }
@@ -113,7 +116,8 @@ std::vector<HloInstruction*> InlineAt(HloInstruction* site,
   return added;
 }
 
-absl::StatusOr<bool> InlineAll(HloModule& module, HloOpcode opcode) {
+absl::StatusOr<bool> InlineAll(HloModule& module, HloOpcode opcode,
+                               bool force) {
   XL_RETURN_IF_ERROR(CheckExpandedSize(module, [&](const HloInstruction& site) {
     return site.opcode() == opcode || site.opcode() == HloOpcode::kFusion;
   }));
@@ -126,7 +130,7 @@ absl::StatusOr<bool> InlineAll(HloModule& module, HloOpcode opcode) {
     pending.pop_back();
     // A callee may ignore an argument, but a fusion must read all its own.
     if (!computation->IsFusionBody() || opcode == HloOpcode::kFusion)
-      changed |= InlineInto(*computation, opcode);
+      changed |= InlineInto(*computation, opcode, force);
     for (const HloInstruction* instruction : computation->Instructions()) {
       // What an asynchronous operation wraps must stay one instruction.
       if (instruction->opcode() == HloOpcode::kAsyncStart) continue;

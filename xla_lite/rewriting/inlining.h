@@ -18,8 +18,10 @@ std::vector<HloInstruction*> InlineAt(HloInstruction* site,
                                       InstructionSpan arguments);
 
 // Inlines every `call` or every `fusion` that the entry reaches, in time linear
-// in the size of the result.
-absl::StatusOr<bool> InlineAll(HloModule& module, HloOpcode opcode);
+// in the size of the result. Only `force` inlines a call that is marked
+// `inlineable="false"`.
+absl::StatusOr<bool> InlineAll(HloModule& module, HloOpcode opcode,
+                               bool force = true);
 
 // A few lines of HLO can stand for billions of instructions. Fails if giving
 // the instructions that `is_expanded` picks their own copies of their callees

@@ -17,6 +17,7 @@ xla_lite_library(
     name = "flags",
     srcs = ["flags.cc"],
     hdrs = ["flags.h"],
+    visibility = ["//visibility:public"],
     deps = [
         ":suggestion",
         "//third_party:absl",

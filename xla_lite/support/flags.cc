@@ -8,9 +8,11 @@
 #include <utility>
 #include <vector>
 
+#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "xla_lite/support/suggestion.h"
 
@@ -69,15 +71,33 @@ void FlagParser::Add(std::string_view name, std::string_view value_name,
   });
 }
 
-void FlagParser::AddChoice(std::string_view name,
-                           std::vector<std::string> choices, std::string* value,
-                           std::string_view help) {
+void FlagParser::AddChoice(
+    std::string_view name, std::vector<std::string> choices, std::string* value,
+    std::string_view help,
+    std::vector<std::pair<std::string, std::string>> synonyms) {
   const std::string listed = absl::StrJoin(choices, "|");
+  for (const std::string& choice : choices)
+    synonyms.emplace_back(choice, choice);
   AddFlag(name, listed, help, listed,
-          [value, choices = std::move(choices)](std::string_view text) {
-            *value = text;
-            return std::ranges::find(choices, text) != choices.end();
+          [value, synonyms = std::move(synonyms)](std::string_view text) {
+            for (const auto& [word, choice] : synonyms) {
+              if (!absl::EqualsIgnoreCase(word, text)) continue;
+              *value = choice;
+              return true;
+            }
+            return false;
           });
+}
+
+void FlagParser::AddAlias(std::string_view alias, std::string_view name) {
+  Flag flag = *Find(name);
+  flag.name = alias;
+  flag.help.clear();
+  flags_.push_back(std::move(flag));
+}
+
+void FlagParser::Refuse(std::string_view name, std::string_view reason) {
+  refused_.emplace_back(name, reason);
 }
 
 const FlagParser::Flag* FlagParser::Find(std::string_view name) const {
@@ -89,6 +109,14 @@ const FlagParser::Flag* FlagParser::Find(std::string_view name) const {
 }
 
 absl::Status FlagParser::UnknownFlag(std::string_view name) const {
+  const std::string folded = absl::StrReplaceAll(name, {{"-", "_"}});
+  for (const auto& [pattern, reason] : refused_) {
+    if (pattern.ends_with('*')
+            ? folded.starts_with(pattern.substr(0, pattern.size() - 1))
+            : folded == pattern)
+      return absl::InvalidArgumentError(
+          absl::StrCat("--", name, " does not apply: ", reason));
+  }
   std::vector<std::string_view> names;
   for (const Flag& flag : flags_) names.push_back(flag.name);
   return absl::InvalidArgumentError(
@@ -141,6 +169,7 @@ absl::StatusOr<std::vector<std::string>> FlagParser::Parse(
 std::string FlagParser::Help() const {
   std::string text;
   for (const Flag& flag : flags_) {
+    if (flag.help.empty()) continue;
     absl::StrAppend(&text, "  --", flag.name,
                     flag.value_name.empty() ? "" : "=", flag.value_name,
                     "\n      ", flag.help, "\n");

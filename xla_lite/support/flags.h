@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -41,9 +42,18 @@ class FlagParser {
   // A list separated by commas. Repeating the flag appends.
   void Add(std::string_view name, std::string_view value_name,
            std::vector<std::string>* value, std::string_view help);
-  // A value that must be one of `choices`.
-  void AddChoice(std::string_view name, std::vector<std::string> choices,
-                 std::string* value, std::string_view help);
+  // A value that must be one of `choices`, in upper or lower case. Each of
+  // `synonyms` is another word and the choice that it stands for.
+  void AddChoice(
+      std::string_view name, std::vector<std::string> choices,
+      std::string* value, std::string_view help,
+      std::vector<std::pair<std::string, std::string>> synonyms = {});
+
+  // Another name for a flag that was added before. Help() leaves it out.
+  void AddAlias(std::string_view alias, std::string_view name);
+  // A flag that a like tool has and this one cannot, with the reason. A name
+  // that ends in `*` stands for all unknown ones that start so.
+  void Refuse(std::string_view name, std::string_view reason);
 
   // Sets the variables, and returns the arguments that are not flags.
   // `arguments` does not include the program's name.
@@ -69,6 +79,7 @@ class FlagParser {
   absl::Status UnknownFlag(std::string_view name) const;
 
   std::vector<Flag> flags_;
+  std::vector<std::pair<std::string, std::string>> refused_;
 };
 
 }  // namespace xla_lite

@@ -9,6 +9,8 @@ xla_lite_library(
     hdrs = ["same_values.h"],
     visibility = ["//visibility:public"],
     deps = [
+        ":promises",
+        ":telling_inputs",
         "//third_party:absl",
         "//xla_lite/interpreter",
         "//xla_lite/interpreter:compare",
@@ -27,5 +29,32 @@ xla_lite_library(
     deps = [
         "//third_party:absl",
         "//xla_lite/ir:literal",
+    ],
+)
+
+xla_lite_library(
+    name = "telling_inputs",
+    testonly = True,
+    srcs = ["telling_inputs.cc"],
+    hdrs = ["telling_inputs.h"],
+    visibility = ["//:internal"],
+    deps = [
+        "//third_party:absl",
+        "//xla_lite/ir",
+        "//xla_lite/ir:literal",
+    ],
+)
+
+xla_lite_library(
+    name = "promises",
+    testonly = True,
+    srcs = ["promises.cc"],
+    hdrs = ["promises.h"],
+    visibility = ["//:internal"],
+    deps = [
+        "//third_party:absl",
+        "//xla_lite/ir",
+        "//xla_lite/ir:literal",
+        "//xla_lite/rewriting:index_vectors",
     ],
 )

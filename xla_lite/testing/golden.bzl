@@ -4,13 +4,14 @@ load("@rules_cc//cc:defs.bzl", "cc_test")
 
 visibility("public")
 
-def hlo_golden_test(name, srcs, deps = [], size = "small", args = [], data = [], **kwargs):
+def hlo_golden_test(name, srcs, deps = [], prove = False, size = None, args = [], data = [], **kwargs):
     """Runs the cases in golden files. `bazel run :NAME -- --update` rewrites their results.
 
     Args:
       name: The name of the test.
       srcs: Golden files, or filegroups of them.
       deps: The libraries that register the passes and printers that the files name.
+      prove: Whether each case must also be proved for all inputs. This links Z3.
       size: As for cc_test.
       args: As for cc_test.
       data: As for cc_test.
@@ -19,12 +20,12 @@ def hlo_golden_test(name, srcs, deps = [], size = "small", args = [], data = [],
     main = Label("//testing:golden_main")
     cc_test(
         name = name,
-        size = size,
+        size = size or ("medium" if prove else "small"),
         args = [
             "--launcher=" + ("bazel" if main.workspace_name else "./bazelw"),
             "--target=//{}:{}".format(native.package_name(), name),
-        ] + ["$(rootpaths {})".format(src) for src in srcs] + args,
+        ] + (["--prove"] if prove else []) + ["$(rootpaths {})".format(src) for src in srcs] + args,
         data = srcs + data,
-        deps = deps + [main],
+        deps = deps + [main] + ([Label("//xla_lite/prover")] if prove else []),
         **kwargs
     )

@@ -20,7 +20,8 @@ struct SameValuesOptions {
 };
 
 // Runs two verified modules on the interpreter with the same seeded inputs, and
-// fails if their results differ or if either cannot be run.
+// fails if their results differ, if either cannot be run, or if only `after`
+// makes a false claim about its indices.
 //
 //   std::unique_ptr<HloModule> before = CloneModule(*module);
 //   ASSERT_TRUE(MyPass(*module).ok());

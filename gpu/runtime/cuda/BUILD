@@ -1,4 +1,5 @@
 load("//bazel:cc.bzl", "xla_lite_binary", "xla_lite_library", "xla_lite_test")
+load("//bazel:sh.bzl", "script_test")
 
 xla_lite_library(
     name = "cuda_device",
@@ -69,11 +70,9 @@ xla_lite_test(
     ],
 )
 
-# buildifier: disable=native-sh-test
-sh_test(
+script_test(
     name = "gpu_platform_test",
     size = "small",
-    srcs = ["gpu_platform_test.sh"],
     args = [
         "$(rootpath //tools:hlo_runner)",
         "$(rootpath :libfake_cuda.so)",
@@ -82,4 +81,5 @@ sh_test(
         ":libfake_cuda.so",
         "//tools:hlo_runner",
     ],
+    script = "gpu_platform_test.sh",
 )

@@ -35,3 +35,14 @@ xla_lite_library(
         "//xla_lite/ir:literal",
     ],
 )
+
+xla_lite_library(
+    name = "mixed_precision",
+    srcs = ["mixed_precision.cc"],
+    hdrs = ["mixed_precision.h"],
+    visibility = ["//:internal"],
+    deps = [
+        ":shape_inference",
+        "//third_party:absl",
+    ],
+)

@@ -56,12 +56,13 @@ _MORE_DEPS = {
     srcs = [name + ".cc"],
     hdrs = [name + ".h"],
     deps = [
-        ":expansion",
         "//third_party:absl",
         "//xla_lite/ir",
         "//xla_lite/ir:builder",
         "//xla_lite/pass:registry",
+        "//xla_lite/rewriting:rewrite",
         "//xla_lite/semantics:conventions",
+        "//xla_lite/semantics:idioms",
     ] + _MORE_DEPS.get(name, []),
     alwayslink = True,
 ) for name in _PASSES]
@@ -79,18 +80,6 @@ xla_lite_library(
         ":all_passes",
         "//xla_lite/pass",
         "//xla_lite/pass:registry",
-    ],
-)
-
-xla_lite_library(
-    name = "expansion",
-    srcs = ["expansion.cc"],
-    hdrs = ["expansion.h"],
-    deps = [
-        "//third_party:absl",
-        "//xla_lite/ir",
-        "//xla_lite/ir:builder",
-        "//xla_lite/semantics:idioms",
     ],
 )
 

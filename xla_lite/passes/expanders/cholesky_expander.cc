@@ -7,8 +7,9 @@
 #include "xla_lite/ir/builder.h"
 #include "xla_lite/ir/status_macros.h"
 #include "xla_lite/pass/registry.h"
-#include "xla_lite/passes/expanders/expansion.h"
+#include "xla_lite/rewriting/rewrite.h"
 #include "xla_lite/semantics/cholesky_factor.h"
+#include "xla_lite/semantics/idioms.h"
 #include "xla_lite/semantics/matrix_builder.h"
 
 namespace xla_lite {

@@ -7,7 +7,7 @@
 #include "xla_lite/ir/dimensions.h"
 #include "xla_lite/ir/literal.h"
 #include "xla_lite/pass/registry.h"
-#include "xla_lite/passes/expanders/expansion.h"
+#include "xla_lite/rewriting/rewrite.h"
 #include "xla_lite/semantics/conventions.h"
 
 namespace xla_lite {

@@ -4,7 +4,7 @@
 #include "xla_lite/ir/builder.h"
 #include "xla_lite/ir/carried_attributes.h"
 #include "xla_lite/pass/registry.h"
-#include "xla_lite/passes/expanders/expansion.h"
+#include "xla_lite/rewriting/rewrite.h"
 
 namespace xla_lite {
 

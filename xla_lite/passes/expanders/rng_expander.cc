@@ -10,8 +10,9 @@
 #include "xla_lite/ir/diagnostics.h"
 #include "xla_lite/ir/status_macros.h"
 #include "xla_lite/pass/registry.h"
-#include "xla_lite/passes/expanders/expansion.h"
+#include "xla_lite/rewriting/rewrite.h"
 #include "xla_lite/runtime/rng_sequence.h"
+#include "xla_lite/semantics/idioms.h"
 #include "xla_lite/semantics/rng_counter.h"
 
 namespace xla_lite {

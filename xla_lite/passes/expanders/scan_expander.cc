@@ -6,7 +6,8 @@
 #include "xla_lite/ir/builder.h"
 #include "xla_lite/ir/status_macros.h"
 #include "xla_lite/pass/registry.h"
-#include "xla_lite/passes/expanders/expansion.h"
+#include "xla_lite/rewriting/rewrite.h"
+#include "xla_lite/semantics/idioms.h"
 
 namespace xla_lite {
 

@@ -133,3 +133,15 @@ xla_lite_library(
         "//xla_lite/analysis/indexing:loop_nest",
     ],
 )
+
+xla_lite_library(
+    name = "form_fusion",
+    srcs = ["form_fusion.cc"],
+    hdrs = ["form_fusion.h"],
+    visibility = ["//visibility:public"],
+    deps = [
+        ":outline",
+        "//third_party:absl",
+        "//xla_lite/ir",
+    ],
+)

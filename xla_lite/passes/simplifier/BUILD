@@ -17,6 +17,7 @@ xla_lite_library(
     visibility = ["//visibility:public"],
     deps = [
         "//third_party:absl",
+        "//xla_lite/analysis:lossless",
         "//xla_lite/analysis/indexing:operation_kind",
         "//xla_lite/ir",
         "//xla_lite/ir:builder",
@@ -34,6 +35,7 @@ xla_lite_library(
 hlo_golden_test(
     name = "algsimp_test",
     srcs = ["//testdata/algsimp"],
+    prove = True,
     deps = [":simplifier"],
 )
 

@@ -248,6 +248,28 @@ HloInstruction* NegateDifference(HloInstruction& negate, Builder& b) {
              : nullptr;
 }
 
+HloInstruction* CommonFactor(HloInstruction& sum, Builder& b) {
+  const HloInstruction* left = OwnOperandIf(sum, 0, kMultiply);
+  const HloInstruction* right = OwnOperandIf(sum, 1, kMultiply);
+  if (left == nullptr || right == nullptr || left == right) return nullptr;
+  for (const int64_t i : {1, 0}) {
+    for (const int64_t j : {1, 0}) {
+      if (!SameValue(*left->operand(i), *right->operand(j))) continue;
+      return b.Multiply(
+          b.Binary(sum.opcode(), left->operand(1 - i), right->operand(1 - j)),
+          left->operand(i));
+    }
+  }
+  return nullptr;
+}
+
+HloInstruction* RemainderTwice(HloInstruction& outer, Builder&) {
+  HloInstruction* inner = OperandIf(outer, 0, kRemainder);
+  return inner != nullptr && SameValue(*inner->operand(1), *outer.operand(1))
+             ? inner
+             : nullptr;
+}
+
 constexpr Rule kRules[] = {
     {"constant-to-right", "c + x => x + c, and likewise for all that commute",
      OpcodeSet::Where(IsCommutative), kOrdered, kExact, ConstantToRight},
@@ -436,6 +458,24 @@ constexpr Rule kRules[] = {
      kIntegers,
      kExact,
      NegateDifference},
+    {"common-factor",
+     "x * z + y * z => (x + y) * z for integers",
+     {kAdd, kSubtract},
+     kIntegers,
+     kExact,
+     CommonFactor},
+    {"common-factor-relaxed",
+     "x * z + y * z => (x + y) * z",
+     {kAdd, kSubtract},
+     kFloats,
+     kRelaxed,
+     CommonFactor},
+    {"remainder-twice",
+     "(x % y) % y => x % y for integers",
+     {kRemainder},
+     kIntegers,
+     kExact,
+     RemainderTwice},
 };
 
 }  // namespace

@@ -1,11 +1,14 @@
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <optional>
 #include <utility>
 #include <vector>
 
 #include "xla_lite/ir/carried_attributes.h"
 #include "xla_lite/passes/simplifier/rewriting.h"
+#include "xla_lite/semantics/conventions.h"
 
 namespace xla_lite::simplifier {
 namespace {
@@ -304,6 +307,65 @@ HloInstruction* ConvolutionToDot(HloInstruction& convolution, Builder& b) {
 
 constexpr OpcodeSet kContractions = {kDot, kConvolution};
 
+HloInstruction* SumOfBatchedDot(HloInstruction& reduce, Builder& b) {
+  const HloInstruction* dot = OwnOperandIf(reduce, 0, kDot);
+  if (dot == nullptr || reduce.operand_count() != 2 ||
+      ReducerOpcode(*reduce.callee()) != kAdd ||
+      !IsSplat(*reduce.operand(1), 0) ||
+      dot->element_type() != reduce.element_type() ||
+      Dimensions(&reduce).empty())
+    return nullptr;
+  DotSides sides = SidesOf(*dot);
+  const int64_t batches = std::ssize(sides[0].batch);
+  if (std::ranges::max(Dimensions(&reduce)) >= batches) return nullptr;
+  for (DotSide& s : sides) {
+    s.contracting = Join(Pick(s.batch, Dimensions(&reduce)), s.contracting);
+    s.batch = Pick(s.batch, OtherDimensions(batches, Dimensions(&reduce)));
+  }
+  return MakeDot(b, VariantAttributes(*dot), reduce.shape(), sides);
+}
+
+// The transpose only reorders the terms of the sums, as after a flattened
+// convolution. Reordering the constant's instead costs nothing once it is
+// folded.
+HloInstruction* TransposeIntoConstant(HloInstruction& dot, Builder& b) {
+  constexpr int64_t kFoldedElements = 4096;
+  DotSides sides = SidesOf(dot);
+  for (const int side : {0, 1}) {
+    const HloInstruction* reshape = OwnOperandIf(dot, side, kReshape);
+    const HloInstruction* transpose =
+        reshape == nullptr ? nullptr : OwnOperandIf(*reshape, 0, kTranspose);
+    HloInstruction* constant = OperandIf(dot, 1 - side, kConstant);
+    if (transpose == nullptr || constant == nullptr ||
+        sides[side].contracting.size() != 1 || Count(transpose) == 0 ||
+        Count(constant) > std::max(kFoldedElements, Count(transpose)))
+      continue;
+    const std::optional<IntList> merged = DimensionsAfterReshape(
+        Sizes(reshape), Sizes(transpose), sides[side].contracting);
+    if (!merged || merged->empty()) continue;
+    const IntList& order = Dimensions(transpose);
+    const int64_t first = merged->front();
+    const int64_t count = merged->back() - first + 1;
+    const IntList block = OtherDimensions(first + count, Sequence(first));
+    const IntList others = OtherDimensions(Rank(transpose), block);
+    if (Pick(order, others) != others) continue;
+
+    const int64_t d = sides[1 - side].contracting[0];
+    IntList split = Sizes(constant);
+    split.erase(split.begin() + d);
+    const IntList parts = Pick(Sizes(transpose), block);
+    split.insert(split.begin() + d, parts.begin(), parts.end());
+    IntList back = Sequence(std::ssize(split));
+    for (int64_t i = 0; i < count; ++i)
+      back[d + order[first + i] - first] = d + i;
+    sides[1 - side].x = b.Reshape(b.Transpose(b.Reshape(constant, split), back),
+                                  Sizes(constant));
+    sides[side].x = b.Reshape(transpose->operand(0), Sizes(reshape));
+    return MakeDot(b, VariantAttributes(dot), dot.shape(), sides);
+  }
+  return nullptr;
+}
+
 constexpr Rule kRules[] = {
     {"contraction-of-empty", "a dot or convolution of an empty array => 0",
      kContractions, kArrays, kExact, ContractionOfEmpty},
@@ -380,6 +442,26 @@ constexpr Rule kRules[] = {
      kArrays,
      kExact,
      ConvolutionToDot},
+    {"sum-of-batched-dot",
+     "a sum of a dot over batch dimensions => a dot that contracts them, for "
+     "integers",
+     {kReduce},
+     kIntegers,
+     kExact,
+     SumOfBatchedDot},
+    {"sum-of-batched-dot-relaxed",
+     "a sum of a dot over batch dimensions => a dot that contracts them",
+     {kReduce},
+     kFloats,
+     kRelaxed,
+     SumOfBatchedDot},
+    {"transpose-into-constant",
+     "dot(reshape(transpose(x)), c) => dot(reshape(x), c') if it only reorders "
+     "the terms",
+     {kDot},
+     kArrays,
+     kExact,
+     TransposeIntoConstant},
 };
 
 }  // namespace

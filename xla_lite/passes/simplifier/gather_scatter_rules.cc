@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <utility>
@@ -188,6 +189,85 @@ HloInstruction* SelectOfScatter(HloInstruction& select, Builder& b) {
   return nullptr;
 }
 
+IntList WindowDimensions(const HloInstruction& gather) {
+  return OtherDimensions(Rank(gather.operand(0)),
+                         gather.Get(attr::kCollapsedSliceDims),
+                         gather.Get(attr::kOperandBatchingDims));
+}
+
+// Whether every window of the gather spans all of its operand's dimension `d`.
+bool SpansWhole(const HloInstruction& gather, int64_t d) {
+  return Contains(WindowDimensions(gather), d) &&
+         !Contains(gather.Get(attr::kStartIndexMap), d) &&
+         gather.Get(attr::kSliceSizes)[d] == Sizes(gather.operand(0))[d];
+}
+
+HloInstruction* GatherOfTranspose(HloInstruction& gather, Builder& b) {
+  const HloInstruction* transpose = OperandIf(gather, 0, kTranspose);
+  if (transpose == nullptr || !gather.Get(attr::kOperandBatchingDims).empty())
+    return nullptr;
+  const IntList& order = Dimensions(transpose);
+  if (!IsAscending(Pick(order, WindowDimensions(gather)))) return nullptr;
+  IntList collapsed = Pick(order, gather.Get(attr::kCollapsedSliceDims));
+  std::ranges::sort(collapsed);
+  return b.Op(kGather, {transpose->operand(0), gather.operand(1)},
+              VariantAttributes(gather)
+                  .Set(attr::kCollapsedSliceDims, collapsed)
+                  .Set(attr::kStartIndexMap,
+                       Pick(order, gather.Get(attr::kStartIndexMap)))
+                  .Set(attr::kSliceSizes, Pick(gather.Get(attr::kSliceSizes),
+                                               InversePermutation(order))));
+}
+
+// For rows: the reshape keeps the first dimensions, which are collapsed, and
+// the windows span all others and come last.
+HloInstruction* GatherOfReshape(HloInstruction& gather, Builder& b) {
+  const HloInstruction* reshape = OwnOperandIf(gather, 0, kReshape);
+  if (reshape == nullptr || Count(&gather) > Count(reshape)) return nullptr;
+  HloInstruction* x = reshape->operand(0);
+  const IntList within = WindowDimensions(gather);
+  const int64_t picked = Rank(reshape) - std::ssize(within);
+  const int64_t batch = Rank(&gather) - std::ssize(within);
+  if (picked == 0 || picked > Rank(x) ||
+      Pick(Sizes(x), Sequence(picked)) !=
+          Pick(Sizes(reshape), Sequence(picked)) ||
+      gather.Get(attr::kOffsetDims) !=
+          OtherDimensions(Rank(&gather), Sequence(batch)) ||
+      !std::ranges::all_of(within, [&](int64_t d) {
+        return d >= picked && SpansWhole(gather, d);
+      }))
+    return nullptr;
+  IntList sizes = Sizes(x);
+  std::fill_n(sizes.begin(), picked, 1);
+  return b.Reshape(
+      b.Op(kGather, {x, gather.operand(1)},
+           VariantAttributes(gather)
+               .Set(attr::kSliceSizes, sizes)
+               .Set(attr::kOffsetDims, OtherDimensions(batch + Rank(x) - picked,
+                                                       Sequence(batch)))),
+      Sizes(&gather));
+}
+
+HloInstruction* GatherOfPad(HloInstruction& gather, Builder& b) {
+  const HloInstruction* pad = OwnOperandIf(gather, 0, kPad);
+  if (pad == nullptr || Count(pad->operand(0)) == 0 ||
+      Count(&gather) > Count(pad))
+    return nullptr;
+  IntList sizes = gather.Get(attr::kSliceSizes);
+  Padding padding(Rank(&gather));
+  for (int64_t d = 0; d < Rank(pad); ++d) {
+    if (pad->Get(attr::kPadding)[d] == PaddingDimension()) continue;
+    if (!SpansWhole(gather, d)) return nullptr;
+    sizes[d] = Sizes(pad->operand(0))[d];
+    padding[gather.Get(
+        attr::kOffsetDims)[IndexOf(WindowDimensions(gather), d)]] =
+        pad->Get(attr::kPadding)[d];
+  }
+  return b.Pad(b.Op(kGather, {pad->operand(0), gather.operand(1)},
+                    VariantAttributes(gather).Set(attr::kSliceSizes, sizes)),
+               pad->operand(1), std::move(padding));
+}
+
 constexpr Rule kRules[] = {
     {"gather-of-scalar",
      "gather(broadcast(v)) => broadcast(v)",
@@ -239,6 +319,25 @@ constexpr Rule kRules[] = {
      kFloats,
      kRelaxed,
      AddIntoScatter},
+    {"gather-of-transpose",
+     "gather(transpose(x)) => gather(x) with other dimension numbers",
+     {kGather},
+     kArrays,
+     kExact,
+     GatherOfTranspose},
+    {"gather-of-reshape",
+     "gather(reshape(x)) => reshape(gather(x)) for whole rows",
+     {kGather},
+     kArrays,
+     kExact,
+     GatherOfReshape},
+    {"gather-of-pad",
+     "gather(pad(x, v)) => pad(gather(x), v) if the windows span what is "
+     "padded",
+     {kGather},
+     kArrays,
+     kExact,
+     GatherOfPad},
 };
 
 }  // namespace

@@ -274,6 +274,25 @@ HloInstruction* WindowOfPad(HloInstruction& reduce, Builder& b) {
               reduce.called_computations());
 }
 
+// Partial sums in 16 bits would round more than the whole one does.
+HloInstruction* ReduceOfConcatenate(HloInstruction& reduce, Builder& b) {
+  constexpr int64_t kMaxParts = 8;
+  const HloInstruction* concatenate = OwnOperandIf(reduce, 0, kConcatenate);
+  if (concatenate == nullptr || !InitialValueRepeats(reduce) ||
+      concatenate->operand_count() > kMaxParts ||
+      !Contains(Dimensions(&reduce), Dimensions(concatenate)[0]) ||
+      (IsFloat(reduce.element_type()) && BitWidth(reduce.element_type()) < 32 &&
+       !IsIdempotent(Operation(reduce))))
+    return nullptr;
+  HloInstruction* result = nullptr;
+  for (HloInstruction* part : concatenate->operands()) {
+    part = ReduceLike(b, reduce, part, Dimensions(&reduce));
+    result =
+        result == nullptr ? part : b.Binary(*Operation(reduce), result, part);
+  }
+  return result;
+}
+
 constexpr Rule kRules[] = {
     {"reduce-of-one-element",
      "reduce(x, v) over dimensions of size 1 => f(v, reshape(x))",
@@ -372,6 +391,13 @@ constexpr Rule kRules[] = {
      kOrdered,
      kExact,
      WindowOfPad},
+    {"reduce-of-concatenate",
+     "reduce(concatenate(x, y)) => f(reduce(x), reduce(y)) if it reduces the "
+     "joined dimension",
+     {kReduce},
+     kOrdered,
+     kExact,
+     ReduceOfConcatenate},
 };
 
 }  // namespace

@@ -18,14 +18,6 @@ namespace {
 // The most instructions that ApplyToArrays copies.
 constexpr int64_t kMaxExpressionSize = 32;
 
-bool FloatHolds(PrimitiveType wide, PrimitiveType narrow) {
-  const FloatFormat to = FloatFormatOf(wide);
-  const FloatFormat from = FloatFormatOf(narrow);
-  return to.specials == FloatFormat::Specials::kIeee &&
-         to.mantissa_bits >= from.mantissa_bits && to.bias >= from.bias &&
-         LargestFinite(wide) >= LargestFinite(narrow);
-}
-
 }  // namespace
 
 HloInstruction* OperandIf(const HloInstruction& user, int64_t i,
@@ -88,13 +80,6 @@ bool IsIdentityOf(HloOpcode opcode, const HloInstruction& x) {
     default:
       return false;
   }
-}
-
-bool IsLossless(PrimitiveType from, PrimitiveType to) {
-  if (from == to) return true;
-  if (IsComplex(from) || IsComplex(to)) return false;
-  if (IsFloat(from)) return IsFloat(to) && FloatHolds(to, from);
-  return HoldsExactly(to, RangeOfType(from));
 }
 
 HloInstruction* Fill(Builder& b, const Literal& value, IntSpan sizes) {

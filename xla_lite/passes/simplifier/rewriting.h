@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/functional/function_ref.h"
+#include "xla_lite/analysis/lossless.h"
 #include "xla_lite/ir/dimensions.h"           // IWYU pragma: export
 #include "xla_lite/passes/simplifier/rule.h"  // IWYU pragma: export
 
@@ -43,8 +44,6 @@ bool SameValue(const HloInstruction& x, const HloInstruction& y);
 // Whether `x` is a splat of the value that leaves all others as they are under
 // `opcode`. For a sum of floats that is -0.
 bool IsIdentityOf(HloOpcode opcode, const HloInstruction& x);
-// Whether converting keeps every value, signs and non-finite values included.
-bool IsLossless(PrimitiveType from, PrimitiveType to);
 
 // An array of `sizes`, filled with the one element of `value`.
 HloInstruction* Fill(Builder& b, const Literal& value, IntSpan sizes);

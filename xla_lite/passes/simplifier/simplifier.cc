@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "absl/container/flat_hash_set.h"
+#include "absl/functional/function_ref.h"
 #include "absl/strings/str_cat.h"
 #include "xla_lite/ir/carried_attributes.h"
 #include "xla_lite/ir/status_macros.h"
@@ -49,21 +50,18 @@ constexpr int64_t kRewritesPerInstruction = 1000;
 
 using RuleTable = std::array<std::vector<const Rule*>, kOpcodeCount>;
 
-const RuleTable& RulesByOpcode() {
-  static const RuleTable* const table = [] {
-    auto* rules = new RuleTable;
-    for (const Family& family : kFamilies) {
-      for (const Rule& rule : family.rules()) {
-        for (int i = 0; i < kOpcodeCount; ++i) {
-          if (rule.opcodes.Has(static_cast<HloOpcode>(i))) {
-            (*rules)[i].push_back(&rule);
-          }
-        }
+RuleTable TableOf(absl::FunctionRef<bool(const Rule&)> is_wanted) {
+  RuleTable rules;
+  for (const Family& family : kFamilies) {
+    for (const Rule& rule : family.rules()) {
+      if (!is_wanted(rule)) continue;
+      for (int i = 0; i < kOpcodeCount; ++i) {
+        if (rule.opcodes.Has(static_cast<HloOpcode>(i)))
+          rules[i].push_back(&rule);
       }
     }
-    return rules;
-  }();
-  return *table;
+  }
+  return rules;
 }
 
 absl::Status CheckRuleNames(const std::vector<std::string>& names) {
@@ -134,8 +132,10 @@ bool LayoutIsObserved(const HloInstruction& instruction) {
 // their users, and so do visited instructions whose surroundings it changed.
 class Driver {
  public:
-  Driver(const HloModule& module, const PassOptions& options)
-      : options_(options),
+  Driver(const HloModule& module, const RuleTable& rules,
+         const PassOptions& options)
+      : rules_(rules),
+        options_(options),
         rewrites_left_(kRewritesPerInstruction * module.InstructionCount()) {}
 
   absl::StatusOr<bool> Sweep(HloComputation& computation) {
@@ -182,8 +182,7 @@ class Driver {
                                        ? instruction.operand(0)->shape()
                                        : instruction.shape());
     Builder b(instruction);
-    for (const Rule* rule :
-         RulesByOpcode()[static_cast<int>(instruction.opcode())]) {
+    for (const Rule* rule : rules_[static_cast<int>(instruction.opcode())]) {
       if ((rule->domain & domain) == 0 || !IsEnabled(*rule)) continue;
       HloInstruction* replacement = rule->rewrite(instruction, b);
       if (!b.status().ok()) {
@@ -281,12 +280,30 @@ class Driver {
         " in ", instruction.parent()->name(), ": ", cause));
   }
 
+  const RuleTable& rules_;
   const PassOptions& options_;
   int64_t rewrites_left_;
   int64_t newest_id_ = -1;  // Anything newer was built by the current rule.
   std::vector<HloInstruction*> stack_;
   absl::flat_hash_set<const HloInstruction*> queued_;
 };
+
+absl::StatusOr<bool> Apply(HloModule& module, const RuleTable& rules,
+                           const PassOptions& options) {
+  const DefaultFloatMode float_mode;
+  Driver driver(module, rules, options);
+  // The worklist follows changes to direct neighbours. Rules that look further,
+  // as far as a loop's caller, get their turn in another round.
+  bool changed = false;
+  for (bool again = true; again; changed |= again) {
+    again = false;
+    for (HloComputation* computation : module.PostOrder()) {
+      XL_ASSIGN_OR_RETURN(const bool swept, driver.Sweep(*computation));
+      again |= swept;
+    }
+  }
+  return changed;
+}
 
 }  // namespace
 
@@ -305,19 +322,19 @@ Domain DomainOf(const Shape& shape) {
 absl::StatusOr<bool> SimplifyAlgebra(HloModule& module,
                                      const PassOptions& options) {
   XL_RETURN_IF_ERROR(simplifier::CheckRuleNames(options.disabled_rules));
-  const DefaultFloatMode float_mode;
-  simplifier::Driver driver(module, options);
-  // The worklist follows changes to direct neighbours. Rules that look further,
-  // as far as a loop's caller, get their turn in another round.
-  bool changed = false;
-  for (bool again = true; again; changed |= again) {
-    again = false;
-    for (HloComputation* computation : module.PostOrder()) {
-      XL_ASSIGN_OR_RETURN(const bool swept, driver.Sweep(*computation));
-      again |= swept;
-    }
-  }
-  return changed;
+  static const auto* const all = new simplifier::RuleTable(
+      simplifier::TableOf([](const simplifier::Rule&) { return true; }));
+  return simplifier::Apply(module, *all, options);
+}
+
+absl::StatusOr<bool> ApplySimplifierRules(
+    HloModule& module, absl::Span<const std::string_view> names) {
+  XL_RETURN_IF_ERROR(simplifier::CheckRuleNames({names.begin(), names.end()}));
+  return simplifier::Apply(
+      module, simplifier::TableOf([&](const simplifier::Rule& rule) {
+        return std::ranges::count(names, rule.name) > 0;
+      }),
+      {});
 }
 
 std::vector<SimplifierRuleInfo> SimplifierRules() {

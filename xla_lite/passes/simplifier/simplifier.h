@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "absl/types/span.h"
 #include "xla_lite/ir/module.h"
 #include "xla_lite/pass/pass.h"
 
@@ -27,6 +28,10 @@ namespace xla_lite {
 // changed anything; a second run changes nothing.
 absl::StatusOr<bool> SimplifyAlgebra(HloModule& module,
                                      const PassOptions& options = {});
+
+// The same with only the rules `names`, for a pass that is a part of this one.
+absl::StatusOr<bool> ApplySimplifierRules(
+    HloModule& module, absl::Span<const std::string_view> names);
 
 struct SimplifierRuleInfo {
   std::string_view family;

@@ -1,11 +1,14 @@
 #include "xla_lite/passes/simplifier/simplifier.h"
 
+#include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <cstdlib>
 #include <memory>
 #include <set>
 #include <string>
+#include <vector>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
@@ -103,12 +106,29 @@ TEST(SimplifierTest, EveryRuleHasACaseThatFiresAndOneThatMustNot) {
   EXPECT_THAT(spares, ::testing::ContainerEq(rules));
 }
 
+// algsimp_test proves each case that does not opt out in one of these ways.
+bool HasProvedCase(const SimplifierRuleInfo& rule) {
+  const std::string file =
+      ReadFile(absl::StrCat("testdata/algsimp/", rule.family, ".hlo")).value();
+  const std::vector<std::string_view> cases =
+      absl::StrSplit(file, "// -----\n");
+  return std::ranges::any_of(cases, [&](std::string_view text) {
+    return WordAfter(text, "// Fires ") == rule.name &&
+           std::ranges::none_of(
+               std::array{"// no-proof:", "// no-run:", "// no-special-values:",
+                          "// tolerance:", "--fast_math"},
+               [&](const char* mark) { return absl::StrContains(text, mark); });
+  });
+}
+
 TEST(SimplifierTest, TheManualListsEveryRule) {
   const std::string manual = ReadFile("docs/simplifier.md").value();
   for (const SimplifierRuleInfo& rule : SimplifierRules()) {
-    const std::string row =
-        absl::StrCat("| `", rule.name, "` | ", rule.summary, " |",
-                     rule.needs_fast_math ? " yes |" : " |");
+    const char* status = rule.needs_fast_math  ? "fast math"
+                         : HasProvedCase(rule) ? "proved"
+                                               : "tested";
+    const std::string row = absl::StrCat("| `", rule.name, "` | ", rule.summary,
+                                         " | ", status, " |");
     EXPECT_TRUE(absl::StrContains(manual, row)) << "missing: " << row;
   }
 }

@@ -301,6 +301,37 @@ HloInstruction* ConcatenateRepeats(HloInstruction& concatenate, Builder& b) {
                      others);
 }
 
+HloInstruction* SliceOfTranspose(HloInstruction& slice, Builder& b) {
+  const HloInstruction* transpose = OwnOperandIf(slice, 0, kTranspose);
+  if (transpose == nullptr) return nullptr;
+  SliceRanges ranges;
+  for (const int64_t d : InversePermutation(Dimensions(transpose)))
+    ranges.push_back(slice.Get(attr::kSlice)[d]);
+  return b.Transpose(b.Slice(transpose->operand(0), std::move(ranges)),
+                     Dimensions(transpose));
+}
+
+// A dimension that the reshape keeps may be cut in any way. Of several that it
+// makes of one, only the first may be cut, and without a stride.
+HloInstruction* SliceOfReshape(HloInstruction& slice, Builder& b) {
+  const HloInstruction* reshape = OwnOperandIf(slice, 0, kReshape);
+  if (reshape == nullptr) return nullptr;
+  HloInstruction* x = reshape->operand(0);
+  SliceRanges ranges;
+  for (const int64_t size : Sizes(x)) ranges.push_back({0, size, 1});
+  for (const auto& [from, to] : ReshapeGroups(Sizes(x), Sizes(reshape))) {
+    if (Pick(Sizes(&slice), to) == Pick(Sizes(reshape), to)) continue;
+    const IntSpan minor = IntSpan(to).subspan(1);
+    const SliceDimension& range = slice.Get(attr::kSlice)[to[0]];
+    const int64_t unit = Product(Pick(Sizes(reshape), minor));
+    if (from.size() != 1 || Product(Pick(Sizes(&slice), minor)) != unit ||
+        (unit > 1 && range.stride != 1))
+      return nullptr;
+    ranges[from[0]] = {range.start * unit, range.limit * unit, range.stride};
+  }
+  return b.Reshape(b.Slice(x, std::move(ranges)), Sizes(&slice));
+}
+
 constexpr Rule kRules[] = {
     {"useless-slice",
      "slice(x) => x if it takes everything",
@@ -387,6 +418,18 @@ constexpr Rule kRules[] = {
      kArrays,
      kExact,
      ConcatenateRepeats},
+    {"slice-of-transpose",
+     "slice(transpose(x)) => transpose(slice(x))",
+     {kSlice},
+     kArrays,
+     kExact,
+     SliceOfTranspose},
+    {"slice-of-reshape",
+     "slice(reshape(x)) => reshape(slice(x)), if the part is a slice of x",
+     {kSlice},
+     kArrays,
+     kExact,
+     SliceOfReshape},
 };
 
 }  // namespace

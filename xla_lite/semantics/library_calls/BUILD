@@ -6,6 +6,7 @@ xla_lite_library(
         "call_settings.cc",
         "external.cc",
         "gamma.cc",
+        "jacobi.cc",
         "lapack.cc",
         "lapack.h",
         "library_calls.cc",

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "xla_lite/ir/carried_attributes.h"
 #include "xla_lite/ir/dimensions.h"
@@ -19,6 +20,11 @@
 namespace xla_lite {
 
 namespace {
+
+// Such as "Qr". It takes arrays, in any layout.
+bool IsXlasOwn(const LibraryCall& call) {
+  return absl::ascii_isupper(call.instruction.Get(attr::kCustomCallTarget)[0]);
+}
 
 std::optional<int64_t> ConstantOperand(const LibraryCall& call, int64_t i) {
   const HloInstruction* x = call.instruction.operand(i);
@@ -54,7 +60,8 @@ absl::Status RequireColumnMajor(const Shape& matrices) {
 }
 
 bool IsLegacy(const LibraryCall& call) {
-  return !call.instruction.Get(attr::kCustomCallTarget).ends_with("_ffi");
+  return !IsXlasOwn(call) &&
+         !call.instruction.Get(attr::kCustomCallTarget).ends_with("_ffi");
 }
 
 absl::StatusOr<InstructionSpan> LapackArrays(const LibraryCall& call,
@@ -71,7 +78,9 @@ absl::StatusOr<InstructionSpan> LapackArrays(const LibraryCall& call,
                                         : shape.WithElementType(call.type),
                                     shape));
   }
-  XL_RETURN_IF_ERROR(RequireLayouts(call));
+  XL_REQUIRE(IsFloat(ComponentType(call.type)),
+             "expected floats or complex numbers, got ", call.first_result);
+  if (!IsXlasOwn(call)) XL_RETURN_IF_ERROR(RequireLayouts(call));
   return call.operands.subspan(scalars);
 }
 

@@ -28,6 +28,9 @@ struct Routine {
 
 constexpr Routine kRoutines[] = {
     {"ApproxTopK", BuildApproxTopK},
+    {"Eigh", BuildEigh},
+    {"ProductOfElementaryHouseholderReflectors", BuildOrgqr},
+    {"Qr", BuildGeqrf},
     {"TopK", BuildTopK},
     {"__onednn$layernorm", BuildOneDnnLayerNorm},
     {"__onednn$matmul", BuildOneDnnMatmul, 1},
@@ -68,7 +71,7 @@ constexpr std::pair<std::string_view, PrimitiveType> kTypeLetters[] = {
 
 struct Match {
   const Routine* routine;
-  PrimitiveType type = PrimitiveType::kInvalid;
+  std::optional<PrimitiveType> type;
 };
 
 std::optional<Match> FindRoutine(const HloInstruction& instruction) {
@@ -103,12 +106,14 @@ absl::StatusOr<HloInstruction*> Build(const HloInstruction& call,
   XL_REQUIRE(!declared.empty() && declared[0].IsArray() && shape.IsStatic(),
              "expected results that are static arrays, got ", shape);
   if (!match) return BuildExternalCall(call, operands, b);
-  XL_ASSIGN_OR_RETURN(Instructions results,
-                      match->routine->build({.instruction = call,
-                                             .operands = operands,
-                                             .first_result = declared[0],
-                                             .type = match->type},
-                                            b));
+  XL_ASSIGN_OR_RETURN(
+      Instructions results,
+      match->routine->build(
+          {.instruction = call,
+           .operands = operands,
+           .first_result = declared[0],
+           .type = match->type.value_or(declared[0].element_type())},
+          b));
   if (declared.size() <= results.size() + match->routine->spare_results) {
     for (size_t i = results.size(); i < declared.size(); ++i)
       results.push_back(Zeros(b, declared[i]));

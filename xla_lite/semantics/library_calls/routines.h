@@ -13,7 +13,8 @@ struct LibraryCall {
   InstructionSpan operands;
   // The first array of the instruction's shape.
   const Shape& first_result;
-  // The element type that the name of a LAPACK routine gives.
+  // The element type that the name of a LAPACK routine gives, or else that of
+  // the first result.
   PrimitiveType type;
 };
 
@@ -58,6 +59,9 @@ absl::StatusOr<Instructions> BuildTrsm(const LibraryCall& call, Builder& b);
 
 // lu.cc
 absl::StatusOr<Instructions> BuildGetrf(const LibraryCall& call, Builder& b);
+
+// jacobi.cc
+absl::StatusOr<Instructions> BuildEigh(const LibraryCall& call, Builder& b);
 
 // qr.cc
 absl::StatusOr<Instructions> BuildGeqrf(const LibraryCall& call, Builder& b);

@@ -26,6 +26,9 @@ TEST(GeneratorTest, MakesEveryOperationThatRunsAndEveryType) {
     if (line.starts_with("| `") && cells[1] == "yes") missing.insert(cells[0]);
   }
   ASSERT_GT(missing.size(), 100);
+  // Its shapes are static. dynamic_padder_values_test draws these.
+  missing.erase("dynamic-reshape");
+  missing.erase("set-dimension-size");
   for (int type = 0; type < static_cast<int>(PrimitiveType::kTuple); ++type) {
     if (IsArrayType(static_cast<PrimitiveType>(type)))
       missing.emplace(PrimitiveTypeName(static_cast<PrimitiveType>(type)));

@@ -1,0 +1,5 @@
+filegroup(
+    name = "barrier_expander",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

@@ -1,0 +1,5 @@
+filegroup(
+    name = "batch_dot_simplification",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

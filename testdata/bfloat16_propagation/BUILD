@@ -1,0 +1,5 @@
+filegroup(
+    name = "bfloat16_propagation",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

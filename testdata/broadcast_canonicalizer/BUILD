@@ -1,0 +1,5 @@
+filegroup(
+    name = "broadcast_canonicalizer",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

@@ -1,0 +1,5 @@
+filegroup(
+    name = "comparison_expander",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

@@ -1,0 +1,5 @@
+filegroup(
+    name = "computation_deduplicator",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

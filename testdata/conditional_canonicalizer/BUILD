@@ -1,0 +1,5 @@
+filegroup(
+    name = "conditional_canonicalizer",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

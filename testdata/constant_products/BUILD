@@ -1,0 +1,5 @@
+filegroup(
+    name = "constant_products",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

@@ -1,0 +1,5 @@
+filegroup(
+    name = "convert_mover",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

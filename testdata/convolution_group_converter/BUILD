@@ -1,0 +1,5 @@
+filegroup(
+    name = "convolution_group_converter",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

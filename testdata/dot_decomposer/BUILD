@@ -1,0 +1,5 @@
+filegroup(
+    name = "dot_decomposer",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

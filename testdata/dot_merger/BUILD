@@ -1,0 +1,5 @@
+filegroup(
+    name = "dot_merger",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

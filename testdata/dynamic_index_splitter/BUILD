@@ -1,0 +1,5 @@
+filegroup(
+    name = "dynamic_index_splitter",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

@@ -1,0 +1,5 @@
+filegroup(
+    name = "dynamic_padder",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

@@ -1,0 +1,5 @@
+filegroup(
+    name = "eigh_expander",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

@@ -1,0 +1,5 @@
+filegroup(
+    name = "element_type_converter",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

@@ -1,0 +1,5 @@
+filegroup(
+    name = "float_normalization",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

@@ -1,0 +1,5 @@
+filegroup(
+    name = "fp_conversion_simplifier",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

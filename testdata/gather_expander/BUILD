@@ -1,0 +1,5 @@
+filegroup(
+    name = "gather_expander",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

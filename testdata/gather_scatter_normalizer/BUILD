@@ -1,0 +1,5 @@
+filegroup(
+    name = "gather_scatter_normalizer",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

@@ -1,0 +1,5 @@
+filegroup(
+    name = "gather_simplifier",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

@@ -1,0 +1,5 @@
+filegroup(
+    name = "logistic_expander",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

@@ -1,0 +1,5 @@
+filegroup(
+    name = "operand_upcaster",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

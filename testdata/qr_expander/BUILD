@@ -1,0 +1,5 @@
+filegroup(
+    name = "qr_expander",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

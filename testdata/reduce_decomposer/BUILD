@@ -1,0 +1,5 @@
+filegroup(
+    name = "reduce_decomposer",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

@@ -1,0 +1,5 @@
+filegroup(
+    name = "reshape_decomposer",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

@@ -1,0 +1,5 @@
+filegroup(
+    name = "reshape_mover",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

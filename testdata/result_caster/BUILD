@@ -1,0 +1,5 @@
+filegroup(
+    name = "result_caster",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

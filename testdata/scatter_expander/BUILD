@@ -1,0 +1,5 @@
+filegroup(
+    name = "scatter_expander",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

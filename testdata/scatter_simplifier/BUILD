@@ -1,0 +1,5 @@
+filegroup(
+    name = "scatter_simplifier",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

@@ -1,0 +1,5 @@
+filegroup(
+    name = "slice_sinker",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

@@ -1,0 +1,5 @@
+filegroup(
+    name = "sort_simplifier",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

@@ -1,0 +1,5 @@
+filegroup(
+    name = "stable_sort_expander",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

@@ -1,0 +1,5 @@
+filegroup(
+    name = "topk_decomposer",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

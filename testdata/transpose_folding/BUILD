@@ -1,0 +1,5 @@
+filegroup(
+    name = "transpose_folding",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

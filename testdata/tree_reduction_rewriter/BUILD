@@ -1,0 +1,5 @@
+filegroup(
+    name = "tree_reduction_rewriter",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)
