@@ -49,6 +49,7 @@ xla_lite_binary(
         "//xla_lite/backend:prepare",
         "//xla_lite/ir:literal",
         "//xla_lite/runtime:host",
+        "//xla_lite/runtime:message_calls",
         "//xla_lite/semantics:supported",
         "//xla_lite/support:files",
         "//xla_lite/support:flags",

@@ -14,7 +14,7 @@
 #include "service/load.h"
 #include "xla_lite/backend/prepare.h"
 #include "xla_lite/ir/status_macros.h"
-#include "xla_lite/runtime/host.h"
+#include "xla_lite/runtime/message_calls.h"
 #include "xla_lite/semantics/supported.h"
 #include "xla_lite/support/files.h"
 #include "xla_lite/support/flags.h"
@@ -46,6 +46,7 @@ absl::Status Generate(const std::vector<std::string>& arguments) {
 
   XL_ASSIGN_OR_RETURN(std::unique_ptr<HloModule> module, LoadModule(paths[0]));
   XL_RETURN_IF_ERROR(PrepareToCompile(*module, options));
+  XL_RETURN_IF_ERROR(PrepareCommunication(*module, options.platform));
   XL_RETURN_IF_ERROR(CheckSupported(*module->entry(), targets));
   XL_ASSIGN_OR_RETURN(const Wrapper wrapper,
                       Wrapper::Create(*module, cc_class, include));

@@ -140,13 +140,17 @@ absl::Status AdaptCall(HloInstruction& call) {
 
 }  // namespace
 
-absl::Status AdaptModule(HloModule& module) {
+absl::Status AdaptCalls(HloModule& module) {
   for (const HloComputation* computation : module.Computations()) {
     for (HloInstruction* op : computation->Instructions()) {
       if (op->opcode() == kCustomCall && !op->removed())
         XL_RETURN_IF_ERROR(AdaptCall(*op));
     }
   }
+  return absl::OkStatus();
+}
+
+absl::Status AdaptPorts(HloModule& module) {
   XL_RETURN_IF_ERROR(ApplyLayouts(module));
   PairDonors(module);
   return absl::OkStatus();

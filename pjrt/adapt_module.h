@@ -6,16 +6,17 @@
 
 namespace xla_lite::pjrt {
 
-// Turns a module as a framework means it into one for the service, whose arrays
-// are all row-major and whose custom calls take no tokens.
-//
-// - A parameter or result with another layout takes the shape of its memory
-// (InMemoryOrder).
-// - A donor that no result is named for goes to the first free one of its
-// shape.
-// - A custom call says where its tokens are (kTokensAttribute), and those that
+// These turn a module as a framework means it into one for the service, whose
+// custom calls take no tokens and whose arrays are all row-major.
+
+// A custom call says where its tokens are (kTokensAttribute), and those that
 // only steer XLA's partitioner or scheduler go.
-absl::Status AdaptModule(HloModule& module);
+absl::Status AdaptCalls(HloModule& module);
+
+// A parameter or result with another layout takes the shape of its memory
+// (InMemoryOrder). A donor that no result is named for goes to the first free
+// one of its shape.
+absl::Status AdaptPorts(HloModule& module);
 
 }  // namespace xla_lite::pjrt
 

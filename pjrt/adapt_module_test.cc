@@ -14,7 +14,8 @@ namespace {
 
 std::unique_ptr<HloModule> Adapted(std::string_view text) {
   std::unique_ptr<HloModule> module = ParseModule(text).value();
-  EXPECT_EQ(AdaptModule(*module), absl::OkStatus());
+  EXPECT_EQ(AdaptCalls(*module), absl::OkStatus());
+  EXPECT_EQ(AdaptPorts(*module), absl::OkStatus());
   EXPECT_EQ(VerifyModule(*module), absl::OkStatus());
   return module;
 }

@@ -1,12 +1,16 @@
 #include "pjrt/client.h"
 
 #include <bit>
+#include <map>
 #include <numeric>
 #include <utility>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "collectives/mpi.h"
 #include "xla_lite/ir/shape_inference/require.h"
+#include "xla_lite/ir/status_macros.h"
+#include "xla_lite/runtime/cpu_count.h"
 
 namespace xla_lite::pjrt {
 namespace {
@@ -33,6 +37,16 @@ struct MemoryFunctions {
 
 constexpr MemoryFunctions kMemoryFunctions;
 
+ServiceOptions OptionsFor(std::shared_ptr<ThreadPool> pool,
+                          const HostHooks& hooks) {
+  return {.pool = std::move(pool),
+          // A framework keeps its own executables.
+          .memory_cache_bytes = 0,
+          .find_custom_call = [hooks](std::string_view name) {
+            return FindFfiTarget(name, hooks);
+          }};
+}
+
 }  // namespace
 
 Memory::Memory(DeviceHandle* device, int kind)
@@ -48,50 +62,96 @@ Memory::~Memory() {
   }
 }
 
-DeviceHandle::DeviceHandle(int id)
+DeviceHandle::DeviceHandle(int id, int process, int local_id,
+                           bool is_addressable)
     : id(id),
+      process(process),
+      local_id(local_id),
+      is_addressable(is_addressable),
       name(absl::StrCat("cpu:", id)),
       spelled(absl::StrCat("CpuDevice(id=", id, ")")) {
   for (int kind = 0; kind < std::ssize(kMemoryKinds); ++kind)
     memories.push_back(&owned_memories.emplace_back(this, kind));
 }
 
-Client::Client(int device_count, int threads, const HostHooks& hooks)
-    : service({.threads = threads,
-               // A framework keeps its own executables.
-               .memory_cache_bytes = 0,
-               .find_custom_call = [hooks](std::string_view name) {
-                 return FindFfiTarget(name, hooks);
-               }}) {
-  for (int id = 0; id < device_count; ++id) {
-    devices.push_back(&owned_devices.emplace_back(id));
-    memories.insert(memories.end(), devices.back()->memories.begin(),
-                    devices.back()->memories.end());
+Client::Client(int device_count, int threads, const HostHooks& hooks,
+               std::shared_ptr<Network> network)
+    : network(std::move(network)),
+      pool(std::make_shared<ThreadPool>(threads > 0 ? threads
+                                                    : AvailableCpuCount())),
+      service(OptionsFor(pool, hooks)),
+      service_without_threads(
+          OptionsFor(std::make_shared<ThreadPool>(1), hooks)) {
+  for (int id = 0; id < device_count * this->network->size(); ++id) {
+    const int process = id / device_count;
+    DeviceHandle& device = owned_devices.emplace_back(
+        id, process, id % device_count, process == this->network->rank());
+    devices.push_back(&device);
+    if (!device.is_addressable) continue;
+    addressable_devices.push_back(&device);
+    memories.insert(memories.end(), device.memories.begin(),
+                    device.memories.end());
   }
 }
 
+// Once the devices' own threads fill the cores, workers would only take turns
+// with them.
+const Service& Client::ServiceFor(size_t local_devices) const {
+  return local_devices > 1 &&
+                 std::cmp_greater_equal(local_devices, pool->size())
+             ? service_without_threads
+             : service;
+}
+
 absl::Status CreateClient(CreateClientArgs& args) {
-  int64_t devices = 1, threads = 0;
-  HostHooks hooks;
+  // Others, such as how much of a GPU's memory to take, mean nothing here.
+  std::map<std::string_view, int64_t> options = {
+      {"cpu_device_count", 1},
+      {"threads", 0},
+      {"host_hooks", 0},
+      {"num_nodes", 1},
+      {"node_id", 0},
+      {"timeout_ms",
+       static_cast<int64_t>(Network::kDefaultTimeout.count() * 1000)}};
   for (const NamedValue& option : *args.options) {
-    const std::string_view name = *option.name;
-    // Others, such as how much of a GPU's memory to take, mean nothing here.
-    if (name != "cpu_device_count" && name != "threads" && name != "host_hooks")
-      continue;
-    XL_REQUIRE(option.type == NamedValue::Type::kInteger, "the option ", name,
-               " must be an integer");
-    if (name == "host_hooks") {
-      hooks = *std::bit_cast<const HostHooks*>(option.integer);
-    } else {
-      (name == "threads" ? threads : devices) = option.integer;
-    }
+    const auto known = options.find(*option.name);
+    if (known == options.end()) continue;
+    XL_REQUIRE(option.type == NamedValue::Type::kInteger, "the option ",
+               known->first, " must be an integer");
+    known->second = option.integer;
   }
+  const int64_t devices = options["cpu_device_count"],
+                threads = options["threads"];
   constexpr int kMost = 1 << 16;
   XL_REQUIRE(
       devices >= 1 && devices <= kMost && threads >= 0 && threads <= kMost,
       "cpu_device_count must be from 1, and threads from 0, to ", kMost);
+  XL_REQUIRE(options["timeout_ms"] > 0, "the timeout must be above 0");
+  const Network::Seconds timeout(static_cast<double>(options["timeout_ms"]) /
+                                 1000);
+  auto network = std::make_shared<Network>(timeout);
+  if (options["num_nodes"] > 1) {
+    XL_ASSIGN_OR_RETURN(network, ConnectOverMpi({.timeout = timeout}));
+    XL_REQUIRE(network->size() == options["num_nodes"] &&
+                   network->rank() == options["node_id"],
+               "this is process ", options["node_id"], " of ",
+               options["num_nodes"], ", but for MPI it is rank ",
+               network->rank(), " of ", network->size(),
+               "; xla_lite's processes talk over MPI, so start them with "
+               "mpirun or srun");
+  }
+  const auto* hooks = std::bit_cast<const HostHooks*>(options["host_hooks"]);
   args.result =
-      new Client(static_cast<int>(devices), static_cast<int>(threads), hooks);
+      new Client(static_cast<int>(devices), static_cast<int>(threads),
+                 hooks != nullptr ? *hooks : HostHooks(), std::move(network));
+  return absl::OkStatus();
+}
+
+absl::Status LookUpAddressableDevice(Ask<Client, int, DeviceHandle*>& args) {
+  XL_REQUIRE(args.argument >= 0 &&
+                 args.argument < std::ssize(args.self->addressable_devices),
+             "this process has no device ", args.argument);
+  args.result = args.self->addressable_devices[args.argument];
   return absl::OkStatus();
 }
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "collectives/network.h"
 #include "pjrt/c_api.h"
 #include "pjrt/ffi_calls.h"
 #include "service/service.h"
@@ -34,9 +35,12 @@ struct Memory {
 };
 
 struct DeviceHandle {
-  explicit DeviceHandle(int id);
+  DeviceHandle(int id, int process, int local_id, bool is_addressable);
 
   int id;
+  int process;
+  int local_id;  // Within its process.
+  bool is_addressable;
   std::string name;
   std::string spelled;  // As Python shows it.
   std::deque<Memory> owned_memories;
@@ -45,17 +49,30 @@ struct DeviceHandle {
 };
 
 struct Client {
-  Client(int device_count, int threads, const HostHooks& hooks);
+  // Each of the network's processes has `device_count` devices.
+  Client(int device_count, int threads, const HostHooks& hooks,
+         std::shared_ptr<Network> network);
 
+  // The service for a program that runs on that many devices of this process.
+  const Service& ServiceFor(size_t local_devices) const;
+
+  const std::shared_ptr<Network> network;
+  // Held while a run is given to its devices, so that all see runs in one
+  // order.
+  std::mutex launch_mutex;
+  const std::shared_ptr<ThreadPool> pool;
   Service service;
+  Service service_without_threads;
   std::deque<DeviceHandle> owned_devices;
   std::vector<DeviceHandle*> devices;
-  std::vector<Memory*> memories;
+  std::vector<DeviceHandle*> addressable_devices;
+  std::vector<Memory*> memories;  // Of those.
 };
 
 // docs/pjrt.md lists the options.
 absl::Status CreateClient(CreateClientArgs& args);
 absl::Status LookUpDevice(Ask<Client, int, DeviceHandle*>& args);
+absl::Status LookUpAddressableDevice(Ask<Client, int, DeviceHandle*>& args);
 absl::Status DefaultAssignment(DefaultAssignmentArgs& args);
 
 }  // namespace xla_lite::pjrt

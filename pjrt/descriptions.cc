@@ -14,7 +14,9 @@
 #include "xla_lite/analysis/cost.h"
 #include "xla_lite/ir/builder.h"
 #include "xla_lite/ir/clone.h"
+#include "xla_lite/ir/device_groups.h"
 #include "xla_lite/ir/status_macros.h"
+#include "xla_lite/pass/pipeline.h"
 #include "xla_lite/pass/stages.h"
 #include "xla_lite/proto/module_proto.h"
 #include "xla_lite/support/guarded.h"
@@ -41,18 +43,31 @@ auto Each(const std::vector<Port>& ports, F f) {
   return all;
 }
 
+Texts TextsOf(CompiledProgram& program, std::string_view question,
+              const std::vector<Port>& ports,
+              std::string_view (*text)(const Port&)) {
+  const auto& [starts, sizes] = Answer(program, question, [&] {
+    return std::pair(
+        Each(ports, [&](const Port& port) { return text(port).data(); }),
+        Each(ports, [&](const Port& port) { return text(port).size(); }));
+  });
+  return {ports.size(), starts.data(), sizes.data()};
+}
+
 Texts KindsOf(CompiledProgram& program, std::string_view question,
               const std::vector<Port>& ports) {
-  const auto& [names, sizes] = Answer(program, question, [&] {
-    return std::pair(Each(ports,
-                          [](const Port& port) {
-                            return kMemoryKinds[port.memory_kind].data();
-                          }),
-                     Each(ports, [](const Port& port) {
-                       return kMemoryKinds[port.memory_kind].size();
-                     }));
+  return TextsOf(program, question, ports, [](const Port& port) {
+    return kMemoryKinds[port.memory_kind];
   });
-  return {ports.size(), names.data(), sizes.data()};
+}
+
+// A program that is not partitioned has none.
+Texts ShardingsOf(CompiledProgram& program, std::string_view question,
+                  const std::vector<Port>& ports) {
+  if (ports.empty() || ports[0].sharding.empty()) return {};
+  return TextsOf(program, question, ports, [](const Port& port) {
+    return std::string_view(port.sharding);
+  });
 }
 
 absl::Span<const LayoutText* const> LayoutsOf(CompiledProgram& program,
@@ -99,14 +114,25 @@ absl::Status SpellOutFusedMultiplyAdds(HloModule& module) {
 // An HloModuleProtoWithConfig.
 absl::StatusOr<std::string> Optimized(const HloModule& source) {
   const std::unique_ptr<HloModule> module = CloneModule(source);
-  XL_ASSIGN_OR_RETURN(const Stage* stage, FindStage("cpu", "hlo"));
-  XL_RETURN_IF_ERROR(stage->run(*module, {}).status());
+  if (DeviceCount(source) > 1) {
+    // Further on, its collectives are calls that would tell a reader little.
+    XL_RETURN_IF_ERROR(RunPipeline({"call-inliner{force}", "tuple-simplifier",
+                                    "dce", "collective-combiner"},
+                                   *module, {})
+                           .status());
+  } else {
+    XL_ASSIGN_OR_RETURN(const Stage* stage, FindStage("cpu", "hlo"));
+    XL_RETURN_IF_ERROR(stage->run(*module, {}).status());
+  }
   XL_RETURN_IF_ERROR(SpellOutFusedMultiplyAdds(*module));
   XL_ASSIGN_OR_RETURN(const std::string proto, ModuleToProto(*module));
   constexpr int kProgramShape = 4, kReplicas = 4, kPartitions = 5;
   return Field(1, proto) +
          Field(2, Field(1, std::string(FieldOf(proto, kProgramShape).bytes)) +
-                      Field(kReplicas, 1) + Field(kPartitions, 1));
+                      Field(kReplicas,
+                            source.attributes().Get(attr::kReplicaCount)) +
+                      Field(kPartitions,
+                            source.attributes().Get(attr::kNumPartitions)));
 }
 
 }  // namespace
@@ -161,13 +187,18 @@ void MemoryStats(MemoryStatsArgs& args) {
   if (Has(args, args.total)) args.total = args.peak;
 }
 
-// A DeviceAssignmentProto.
 void DeviceAssignment(Get<LoadedProgram, OwnedBytes>& args) {
-  const DeviceHandle* device = args.self->program->device;
-  args.result =
-      GiveAway(device == nullptr ? ""
-                                 : Field(1, 1) + Field(2, 1) +
-                                       Field(3, Field(1, device->id)));
+  args.result = GiveAway(AssignmentProto(args.self->program->placement));
+}
+
+void ParameterShardings(Get<LoadedProgram, Texts>& args) {
+  args.result = ShardingsOf(*args.self->program, "parameter shardings",
+                            args.self->program->parameters);
+}
+
+void ResultShardings(Get<LoadedProgram, Texts>& args) {
+  args.result = ShardingsOf(*args.self->program, "result shardings",
+                            args.self->program->results);
 }
 
 void ResultTypes(Get<LoadedProgram, List<int32_t>>& args) {

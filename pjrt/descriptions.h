@@ -16,6 +16,8 @@ void Fingerprint(Get<LoadedProgram, Text>& args);
 void Costs(Get<LoadedProgram, Counted<NamedValue>>& args);
 void MemoryStats(MemoryStatsArgs& args);
 void DeviceAssignment(Get<LoadedProgram, OwnedBytes>& args);
+void ParameterShardings(Get<LoadedProgram, Texts>& args);
+void ResultShardings(Get<LoadedProgram, Texts>& args);
 void ResultTypes(Get<LoadedProgram, List<int32_t>>& args);
 void ResultSizes(Get<LoadedProgram, OutputSizes>& args);
 void ParameterMemoryKinds(Get<LoadedProgram, Texts>& args);

@@ -35,9 +35,6 @@ void LayoutOfArray(Get<Array, LayoutText*>& args) {
   args.result = new LayoutText(args.self->shape);
 }
 
-// A program on one device has none.
-void Shardings(Get<LoadedProgram, Texts>& args) { args.result = {}; }
-
 struct RegisterTypeArgs {
   Header header;
   Text name;
@@ -72,7 +69,7 @@ constexpr Table<7> kLayouts = {
      Exported<ResultLayouts>, Exported<ParameterLayouts>}};
 constexpr Table<2> kShardings = {
     {sizeof(kShardings), Extension::Type::kShardings, &kLayouts.base},
-    {Exported<Shardings>, Exported<Shardings>}};
+    {Exported<ParameterShardings>, Exported<ResultShardings>}};
 constexpr Table<3> kFfi = {
     {sizeof(kFfi), Extension::Type::kFfi, &kShardings.base},
     {Exported<RegisterType>, Exported<AddUserData>, Exported<RegisterHandler>}};

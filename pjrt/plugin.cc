@@ -12,6 +12,7 @@
 #include "pjrt/descriptions.h"
 #include "pjrt/element_types.h"
 #include "pjrt/errors.h"
+#include "pjrt/execute.h"
 #include "pjrt/extensions.h"
 #include "pjrt/program.h"
 #include "stablehlo/operations.h"
@@ -19,8 +20,6 @@
 namespace xla_lite::pjrt {
 
 namespace {
-
-constexpr LogicalId kOnlyDevice = {0, 0};
 
 // The caller sends programs in the newest version that both sides know.
 void PluginAttributes(Get<const NamedValue, size_t>& args) {
@@ -86,25 +85,25 @@ constexpr Entry kEntries[] = {
     {"Client_Create", Exported<CreateClient>},
     {"Client_Destroy", Exported<Destroy<Client>>},
     {"Client_PlatformName", Exported<[](Get<Client, Text>& a) { a.result = "cpu"; }>},
-    {"Client_ProcessIndex", Exported<[](Get<Client, int>& a) { a.result = 0; }>},
+    {"Client_ProcessIndex", Exported<[](Get<Client, int>& a) { a.result = a.self->network->rank(); }>},
     {"Client_PlatformVersion", Exported<[](Get<Client, Text>& a) { a.result = "xla_lite " XLA_LITE_VERSION; }>},
     {"Client_Devices", Exported<Devices>},
-    {"Client_AddressableDevices", Exported<Devices>},
+    {"Client_AddressableDevices", Exported<[](Get<Client, List<DeviceHandle*>>& a) { a.result = a.self->addressable_devices; }>},
     {"Client_LookupDevice", Exported<LookUpDevice>},
-    {"Client_LookupAddressableDevice", Exported<LookUpDevice>},
+    {"Client_LookupAddressableDevice", Exported<LookUpAddressableDevice>},
     {"Client_AddressableMemories", Exported<[](Get<Client, List<Memory*>>& a) { a.result = a.self->memories; }>},
     {"Client_Compile", Exported<Compile>},
     {"Client_DefaultDeviceAssignment", Exported<DefaultAssignment>},
     {"Client_BufferFromHostBuffer", Exported<FromHost>},
     {"DeviceDescription_Id", Exported<[](Get<DeviceHandle, int>& a) { a.result = a.self->id; }>},
-    {"DeviceDescription_ProcessIndex", Exported<[](Get<DeviceHandle, int>& a) { a.result = 0; }>},
+    {"DeviceDescription_ProcessIndex", Exported<[](Get<DeviceHandle, int>& a) { a.result = a.self->process; }>},
     {"DeviceDescription_Attributes", Exported<[](Get<DeviceHandle, Counted<NamedValue>>& a) { a.result = Counted<NamedValue>(); }>},
     {"DeviceDescription_Kind", Exported<[](Get<DeviceHandle, Text>& a) { a.result = "cpu"; }>},
     {"DeviceDescription_DebugString", Exported<[](Get<DeviceHandle, Text>& a) { a.result = a.self->name; }>},
     {"DeviceDescription_ToString", Exported<[](Get<DeviceHandle, Text>& a) { a.result = a.self->spelled; }>},
     {"Device_GetDescription", Exported<[](Get<DeviceHandle, DeviceHandle*>& a) { a.result = a.self; }>},
-    {"Device_IsAddressable", Exported<[](Get<DeviceHandle, bool>& a) { a.result = true; }>},
-    {"Device_LocalHardwareId", Exported<[](Get<DeviceHandle, int>& a) { a.result = a.self->id; }>},
+    {"Device_IsAddressable", Exported<[](Get<DeviceHandle, bool>& a) { a.result = a.self->is_addressable; }>},
+    {"Device_LocalHardwareId", Exported<[](Get<DeviceHandle, int>& a) { a.result = a.self->local_id; }>},
     {"Device_AddressableMemories", Exported<[](Get<DeviceHandle, List<Memory*>>& a) { a.result = a.self->memories; }>},
     {"Device_DefaultMemory", Exported<[](Get<DeviceHandle, Memory*>& a) { a.result = a.self->memories[0]; }>},
     {"Device_MemoryStats"},
@@ -115,8 +114,8 @@ constexpr Entry kEntries[] = {
     {"Memory_AddressableByDevices", Exported<[](Get<Memory, List<DeviceHandle*>>& a) { a.result = absl::MakeConstSpan(&a.self->device, 1); }>},
     {"Executable_Destroy", Exported<Destroy<LoadedProgram>>},
     {"Executable_Name", Exported<[](Get<LoadedProgram, Text>& a) { a.result = a.self->program->module->name(); }>},
-    {"Executable_NumReplicas", Exported<[](Get<LoadedProgram, size_t>& a) { a.result = 1; }>},
-    {"Executable_NumPartitions", Exported<[](Get<LoadedProgram, size_t>& a) { a.result = 1; }>},
+    {"Executable_NumReplicas", Exported<[](Get<LoadedProgram, size_t>& a) { a.result = a.self->program->placement.replicas; }>},
+    {"Executable_NumPartitions", Exported<[](Get<LoadedProgram, size_t>& a) { a.result = a.self->program->placement.partitions; }>},
     {"Executable_NumOutputs", Exported<[](Get<LoadedProgram, size_t>& a) { a.result = a.self->program->results.size(); }>},
     {"Executable_SizeOfGeneratedCodeInBytes", Exported<[](Get<LoadedProgram, int64_t>& a) { a.result = -1; }>},
     {"Executable_GetCostAnalysis", Exported<Costs>},
@@ -125,7 +124,7 @@ constexpr Entry kEntries[] = {
     {"Executable_Serialize", Exported<SerializeProgram>},
     {"LoadedExecutable_Destroy", Exported<Destroy<LoadedProgram>>},
     {"LoadedExecutable_GetExecutable", Exported<[](Get<LoadedProgram, LoadedProgram*>& a) { a.result = new LoadedProgram{a.self->program}; }>},
-    {"LoadedExecutable_AddressableDevices", Exported<[](Get<LoadedProgram, List<DeviceHandle*>>& a) { a.result = absl::MakeConstSpan(&a.self->program->device, a.self->program->device != nullptr); }>},
+    {"LoadedExecutable_AddressableDevices", Exported<[](Get<LoadedProgram, List<DeviceHandle*>>& a) { a.result = a.self->program->placement.addressable; }>},
     {"LoadedExecutable_Delete", Exported<[](On<LoadedProgram>& a) { a.self->is_deleted = true; }>},
     {"LoadedExecutable_IsDeleted", Exported<[](Get<LoadedProgram, bool>& a) { a.result = a.self->is_deleted; }>},
     {"LoadedExecutable_Execute", Exported<Execute>},
@@ -203,7 +202,7 @@ constexpr Entry kEntries[] = {
     {"Event_Set", Exported<SetEvent>},
     {"Device_GetAttributes", Exported<[](Get<DeviceHandle, OwnedBytes>& a) { a.result = GiveAway(""); }>},
     {"Client_Load"},
-    {"LoadedExecutable_AddressableDeviceLogicalIds", Exported<[](Get<LoadedProgram, List<LogicalId>>& a) { a.result = absl::MakeConstSpan(&kOnlyDevice, a.self->program->device != nullptr); }>},
+    {"LoadedExecutable_AddressableDeviceLogicalIds", Exported<[](Get<LoadedProgram, List<LogicalId>>& a) { a.result = a.self->program->placement.logical_ids; }>},
     {"Buffer_Bitcast"},
     {"Error_ForEachPayload", Exported<[](Header&) {}>},
     {"TopologyDescription_Fingerprint"},

@@ -8,10 +8,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "pjrt/adapt_module.h"
-#include "pjrt/array.h"
 #include "pjrt/client.h"
 #include "pjrt/errors.h"
-#include "pjrt/profiler.h"
 #include "pjrt/wire.h"
 #include "service/load.h"
 #include "service/module_file.h"
@@ -21,6 +19,7 @@
 #include "xla_lite/ir/diagnostics.h"
 #include "xla_lite/ir/shape_inference/require.h"
 #include "xla_lite/ir/status_macros.h"
+#include "xla_lite/passes/spmd/spread.h"
 #include "xla_lite/semantics/supported.h"
 #include "xla_lite/support/checksum.h"
 
@@ -39,7 +38,7 @@ struct StoredProgram {
 }  // namespace xla_lite::pjrt
 
 namespace xla_lite {
-XLA_LITE_RECORD(pjrt::Port, shape, memory_kind, is_donated);
+XLA_LITE_RECORD(pjrt::Port, shape, memory_kind, is_donated, sharding);
 XLA_LITE_RECORD(pjrt::StoredProgram, saved_executable, options, parameters,
                 results, fingerprint, layouts);
 }  // namespace xla_lite
@@ -48,15 +47,7 @@ namespace xla_lite::pjrt {
 
 namespace {
 
-// Fields of CompileOptionsProto, of its ExecutableBuildOptionsProto, and of
-// that one's DeviceAssignmentProto.
-enum OptionField : uint8_t {
-  kBuildOptions = 3,
-  kIsPortable = 4,
-  kOverrides = 7
-};
-enum BuildField : uint8_t { kReplicas = 4, kPartitions = 5, kAssignment = 9 };
-enum AssignmentField : uint8_t { kComputations = 3, kDeviceIds = 1 };
+constexpr int kOverrides = 7;  // A field of CompileOptionsProto.
 
 // XLA's options mean nothing here, but a name that is none of them is a slip.
 absl::Status CheckOverrides(std::string_view options) {
@@ -71,25 +62,8 @@ absl::Status CheckOverrides(std::string_view options) {
 absl::Status TakeOptions(std::string_view options, CompiledProgram& program) {
   XL_RETURN_IF_ERROR(CheckOverrides(options));
   program.options = options;
-  const std::string_view build = FieldOf(options, kBuildOptions).bytes;
-  const uint64_t devices =
-      std::max<uint64_t>(FieldOf(build, kReplicas).integer, 1) *
-      std::max<uint64_t>(FieldOf(build, kPartitions).integer, 1);
-  if (devices > 1)
-    return absl::UnimplementedError(
-        absl::StrCat("the program spans ", devices,
-                     " devices, and xla_lite runs programs on one"));
-  if (FieldOf(options, kIsPortable).integer != 0) return absl::OkStatus();
-  IntList ids;
-  wire::Reader reader;
-  for (const wire::Stored& stored :
-       FieldsOf(FieldOf(FieldOf(build, kAssignment).bytes, kComputations).bytes,
-                kDeviceIds))
-    reader.Field(stored, ids);
-  const int64_t id = ids.empty() ? 0 : ids[0];
-  XL_REQUIRE(id >= 0 && id < std::ssize(program.client->devices),
-             "the program is for device ", id, ", which does not exist");
-  program.device = program.client->devices[id];
+  XL_ASSIGN_OR_RETURN(program.placement,
+                      ReadPlacement(options, *program.client));
   return absl::OkStatus();
 }
 
@@ -148,19 +122,22 @@ void FindPorts(const HloModule& module, CompiledProgram& program) {
                               : 0});
 }
 
-absl::StatusOr<std::shared_ptr<const Executable>> ForProfile(
-    CompiledProgram& program) {
-  const std::lock_guard lock(program.mutex);
-  if (program.for_profile == nullptr) {
-    XL_ASSIGN_OR_RETURN(program.for_profile,
-                        program.client->service.Compile(
-                            CloneModule(*program.module),
-                            {.profile = true, .quick_compile = true}));
-  }
-  return program.for_profile;
+absl::Status FindShardings(const HloModule& module, CompiledProgram& program) {
+  if (!IsPartitioned(module)) return absl::OkStatus();
+  XL_ASSIGN_OR_RETURN(const Spread spread, SpreadOf(module));
+  for (size_t i = 0; i < spread.parameters.size(); ++i)
+    program.parameters[i].sharding =
+        ShardingProto(spread.parameters[i].sharding);
+  for (size_t i = 0; i < spread.results.size(); ++i)
+    program.results[i].sharding = ShardingProto(spread.results[i].sharding);
+  return absl::OkStatus();
 }
 
 }  // namespace
+
+const Service& CompiledProgram::service() const {
+  return client->ServiceFor(placement.addressable.size());
+}
 
 absl::Status Compile(CompileArgs& args) {
   const std::string_view code(args.program->code, args.program->code_size),
@@ -180,12 +157,16 @@ absl::Status Compile(CompileArgs& args) {
   }
   program->fingerprint =
       absl::StrCat(absl::Hex(std::hash<std::string_view>()(code)));
+  XL_RETURN_IF_ERROR(AdaptCalls(*module));
+  XL_RETURN_IF_ERROR(
+      PlaceModule(*module, program->options, program->placement));
   FindPorts(*module, *program);
-  XL_RETURN_IF_ERROR(AdaptModule(*module));
+  XL_RETURN_IF_ERROR(FindShardings(*module, *program));
+  XL_RETURN_IF_ERROR(AdaptPorts(*module));
   program->module = CloneModule(*module);
   XL_ASSIGN_OR_RETURN(
       program->executable,
-      args.client->service.Compile(std::move(module), {.quick_compile = true}));
+      program->service().Compile(std::move(module), {.quick_compile = true}));
   program->calls_out = !NamedTargets(*program->module).empty();
   args.result = new LoadedProgram{program};
   return absl::OkStatus();
@@ -196,8 +177,8 @@ absl::Status SerializeProgram(Get<LoadedProgram, OwnedBytes>& args) {
   StoredProgram stored = {"", program.options, program.parameters,
                           program.results, program.fingerprint};
   XL_ASSIGN_OR_RETURN(stored.saved_executable,
-                      program.client->service.Save(CloneModule(*program.module),
-                                                   {.quick_compile = true}));
+                      program.service().Save(CloneModule(*program.module),
+                                             {.quick_compile = true}));
   for (const std::vector<Port>* ports :
        {&program.parameters, &program.results}) {
     for (const Port& port : *ports)
@@ -234,96 +215,9 @@ absl::Status DeserializeProgram(DeserializeArgs& args) {
   XL_ASSIGN_OR_RETURN(program->module,
                       ParseModuleFile(stored.saved_executable, "xla_lite.xlx"));
   XL_ASSIGN_OR_RETURN(program->executable,
-                      args.client->service.Load(stored.saved_executable));
+                      program->service().Load(stored.saved_executable));
   program->calls_out = !NamedTargets(*program->module).empty();
   args.result = new LoadedProgram{program};
-  return absl::OkStatus();
-}
-
-absl::Status Execute(ExecuteArgs& args) {
-  CompiledProgram& program = *args.self->program;
-  DeviceHandle* device = args.device != nullptr ? args.device : program.device;
-  XL_REQUIRE(!args.self->is_deleted, "the executable has been deleted");
-  XL_REQUIRE(args.device_count == 1 && device != nullptr,
-             "expected arguments for one device, and for a portable executable "
-             "that device");
-  XL_REQUIRE(args.argument_count == program.parameters.size(),
-             "Execution supplied ", args.argument_count,
-             " buffers but compiled program expected ",
-             program.parameters.size(), " buffers");
-  const absl::Span<Array* const> given(
-      args.argument_count == 0 ? nullptr : args.arguments[0],
-      args.argument_count);
-  std::vector<Buffer> arguments;
-  std::vector<Event> after;
-  arguments.reserve(given.size());
-  for (size_t i = 0; i < given.size(); ++i) {
-    const Shape& wanted = program.parameters[i].shape;
-    if (wanted.IsToken()) {
-      after.push_back(given[i]->ready);
-      continue;
-    }
-    XL_REQUIRE(given[i]->shape == wanted, "argument ", i, " must be ",
-               wanted.ToString(), ", but is ", given[i]->shape.ToString());
-    XL_ASSIGN_OR_RETURN(arguments.emplace_back(), given[i]->Share());
-  }
-  const ExecuteOptions& options = *args.options;
-  for (size_t i = 0; i < given.size(); ++i) {
-    if (program.parameters[i].is_donated &&
-        std::ranges::count(*options.kept_arguments, static_cast<int64_t>(i)) ==
-            0)
-      given[i]->Delete();
-  }
-
-  // What the run points to, if it needs anything.
-  struct Extras {
-    ExecuteContext context;
-    Profile profile;
-  };
-  std::shared_ptr<Extras> extras;
-  std::shared_ptr<const Executable> executable = program.executable;
-  RunContext context;
-  const ExecuteContext* from_caller =
-      Has(options, options.context) ? options.context : nullptr;
-  // Python's callbacks come in the context, and expect the state of the thread
-  // that called.
-  const bool is_synchronous =
-      from_caller != nullptr && !from_caller->data.empty() && program.calls_out;
-  const bool is_traced = IsTracing();
-  if (program.calls_out || is_traced) {
-    extras = std::make_shared<Extras>(
-        from_caller != nullptr ? *from_caller : ExecuteContext());
-    static std::atomic<int64_t> runs = 0;
-    extras->context.device = device->id;
-    extras->context.run_id = ++runs;
-    context = {.user_data = &extras->context,
-               .profile = is_traced ? &extras->profile : nullptr};
-  }
-  if (is_traced) {
-    XL_ASSIGN_OR_RETURN(executable, ForProfile(program));
-  }
-  XL_ASSIGN_OR_RETURN(
-      Device::Launch launch,
-      device->queue.Run(
-          std::move(executable), std::move(arguments), context,
-          std::move(after),
-          is_synchronous ? Device::RunOn::kCaller : Device::RunOn::kEither));
-  if (extras != nullptr) {
-    launch.done.OnFinish([extras, is_traced,
-                          name = program.module->name()](const absl::Status&) {
-      if (is_traced) Trace(name, extras->context.device, extras->profile);
-    });
-  }
-  if (is_synchronous) XL_RETURN_IF_ERROR(launch.done.Wait());
-
-  auto next = launch.results.begin();
-  for (size_t i = 0; i < program.results.size(); ++i) {
-    const Port& port = program.results[i];
-    args.results[0][i] = new Array(
-        port.shape, device->memories[port.memory_kind],
-        port.shape.IsToken() ? Buffer() : std::move(*next++), launch.done);
-  }
-  if (args.done != nullptr) args.done[0] = new EventHandle{launch.done};
   return absl::OkStatus();
 }
 

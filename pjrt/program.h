@@ -11,6 +11,8 @@
 
 #include "absl/status/statusor.h"
 #include "pjrt/c_api.h"
+#include "pjrt/placement.h"
+#include "service/service.h"
 #include "xla_lite/ir/module.h"
 #include "xla_lite/runtime/executable.h"
 
@@ -22,20 +24,22 @@ struct Port {
   Shape shape;
   int memory_kind = 0;
   bool is_donated = false;
+  std::string sharding;  // An OpSharding, if the program is partitioned.
 };
 
 // A compiled module, with all that PJRT may ask about it.
 struct CompiledProgram {
   Client* client;
   std::string options;  // A CompileOptionsProto.
-  // Null if it is portable, and runs wherever it is told to.
-  DeviceHandle* device = nullptr;
+  Placement placement;
   std::string fingerprint;  // Of the code that was given.
   std::vector<Port> parameters;
   std::vector<Port> results;
-  std::unique_ptr<const HloModule> module;  // After AdaptModule.
+  std::unique_ptr<const HloModule> module;  // For one device, and adapted.
   std::shared_ptr<const Executable> executable;
   bool calls_out = false;  // Whether it has custom calls that are not built in.
+
+  const Service& service() const;
 
   // What is made only if it is asked for. The caller gets pointers into these,
   // so they stay.
@@ -52,7 +56,6 @@ struct LoadedProgram {
 absl::Status Compile(CompileArgs& args);
 absl::Status SerializeProgram(Get<LoadedProgram, OwnedBytes>& args);
 absl::Status DeserializeProgram(DeserializeArgs& args);
-absl::Status Execute(ExecuteArgs& args);
 
 }  // namespace xla_lite::pjrt
 

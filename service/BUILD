@@ -223,3 +223,31 @@ xla_lite_test(
         "//xla_lite/interpreter:random_inputs",
     ],
 )
+
+xla_lite_library(
+    name = "devices",
+    srcs = ["devices.cc"],
+    hdrs = ["devices.h"],
+    visibility = ["//visibility:public"],
+    deps = [
+        "//collectives:network",
+        "//third_party:absl",
+        "//xla_lite/backend:prepare",
+        "//xla_lite/ir",
+        "//xla_lite/ir:device_groups",
+        "//xla_lite/ir:literal",
+        "//xla_lite/ir/shape_inference:require",
+        "//xla_lite/passes/spmd:sharding_propagation",
+        "//xla_lite/passes/spmd:sharding_rule",
+        "//xla_lite/passes/spmd:spmd_partitioner",
+        "//xla_lite/passes/spmd:spread",
+        "//xla_lite/runtime:communicator",
+        "//xla_lite/runtime:custom_call",
+        "//xla_lite/runtime:executable",
+        "//xla_lite/semantics:idioms",
+        "//xla_lite/semantics:lone_collectives",
+        "//xla_lite/support:guarded",
+        "//xla_lite/support:out_of_memory",
+        "//xla_lite/support:thread",
+    ],
+)

@@ -55,6 +55,7 @@ class Service::State {
   ExecutableOrError Compile(std::unique_ptr<HloModule> module,
                             CompileOptions options) {
     XL_RETURN_IF_ERROR(Prepare(module, options));
+    XL_RETURN_IF_ERROR(PrepareCommunication(*module, options.platform));
     XL_ASSIGN_OR_RETURN(Backend * backend, BackendFor(options.platform));
     XL_RETURN_IF_ERROR(backend->AdaptToThisMachine(options));
     // Loading would notice a missing target too, but could not say where it is
@@ -83,6 +84,7 @@ class Service::State {
     XL_ASSIGN_OR_RETURN(Backend * backend, BackendFor(options.platform));
     saved::File file = {.options = options};
     XL_ASSIGN_OR_RETURN(file.source, ModuleToProto(*module));
+    XL_RETURN_IF_ERROR(PrepareCommunication(*module, options.platform));
     if (const std::optional<std::string> key =
             KeyOf(*module, options, *backend)) {
       XL_ASSIGN_OR_RETURN(

@@ -198,6 +198,7 @@ xla_lite_library(
         "//xla_lite/ir:builder",
         "//xla_lite/ir:literal",
         "//xla_lite/ir/shape_inference:require",
+        "//xla_lite/semantics:lone_collectives",
     ],
 )
 

@@ -21,6 +21,7 @@
 #include "xla_lite/ir/dynamic_calls.h"
 #include "xla_lite/ir/shape_inference/require.h"
 #include "xla_lite/ir/status_macros.h"
+#include "xla_lite/semantics/lone_collectives.h"
 
 namespace xla_lite::stablehlo {
 
@@ -395,16 +396,24 @@ class Importer {
     return absl::OkStatus();
   }
 
+  // A collective may have become several, or have its result converted.
+  static void SetGroups(HloInstruction& x, const ReplicaGroups& groups) {
+    if (IsCollective(x.opcode())) return x.Set(attr::kReplicaGroups, groups);
+    for (HloInstruction* operand :
+         InstructionSpan(x.operands())
+             .subspan(0, x.opcode() == kTuple ? x.operand_count() : 1))
+      SetGroups(*operand, groups);
+  }
+
   absl::Status Annotate(const Operation& op, HloInstruction& x) const {
     if (const Attribute* given = op.Get("mhlo.frontend_attributes"))
       AddFrontendAttributes(*given, x.mutable_attributes());
     if (const Attribute* groups = op.Get("replica_groups");
-        FieldOf(groups, "mesh") != nullptr) {
-      XL_ASSIGN_OR_RETURN(ReplicaGroups read, shardings_.ReadGroups(*groups));
-      if (x.opcode() == kConcatenate || x.opcode() == kTuple)
-        return absl::UnimplementedError(
-            "its groups must be listed, not given by a mesh");
-      x.Set(attr::kReplicaGroups, std::move(read));
+        FieldOf(groups, "mesh") != nullptr && op.spec->opcode &&
+        IsCollective(*op.spec->opcode)) {
+      XL_ASSIGN_OR_RETURN(const ReplicaGroups read,
+                          shardings_.ReadGroups(*groups));
+      SetGroups(x, read);
     }
     for (const std::string_view name :
          {"mhlo.sharding", "sdy.sharding", "sharding", "out_sharding"}) {
@@ -421,6 +430,9 @@ class Importer {
       }
       if (all.elements.size() == 1 &&
           (several == nullptr || !x.shape().IsTuple())) {
+        x.Set(attr::kSharding, all.elements[0]);
+      } else if (!all.elements.empty() &&
+                 all.elements[0].kind == Sharding::Kind::kMaximal) {
         x.Set(attr::kSharding, all.elements[0]);
       } else if (all.elements.size() == x.shape().Leaves().size()) {
         x.Set(attr::kSharding, std::move(all));
@@ -547,6 +559,19 @@ class Importer {
     }
     XL_ASSIGN_OR_RETURN(HloInstruction * call,
                         CallRegion(op, ready.operands, b));
+    // With no array that crosses, there is no mesh, and all must be manual.
+    Sharding inside = {Sharding::Kind::kManual};
+    if (!in.empty() || !out.empty()) {
+      XL_ASSIGN_OR_RETURN(inside,
+                          shardings_.ReadManual(*(in.empty() ? out : in)[0],
+                                                op.Get("manual_axes")));
+      if (inside.named)
+        inside.named = {.mesh = inside.named->mesh,
+                        .manual = inside.named->manual};
+    }
+    if (inside.kind == Sharding::Kind::kManual ||
+        (inside.named && !inside.named->manual.empty()))
+      call->Set(attr::kSharding, std::move(inside));
     Instructions results;
     for (int64_t i = 0; i < std::ssize(out); ++i) {
       XL_ASSIGN_OR_RETURN(

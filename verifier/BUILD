@@ -16,6 +16,7 @@ xla_lite_library(
     deps = [
         "//third_party:absl",
         "//xla_lite/ir",
+        "//xla_lite/ir:device_groups",
         "//xla_lite/ir:dynamic_calls",
         "//xla_lite/ir/shape_inference",
         "//xla_lite/ir/shape_inference:mixed_precision",

@@ -6,29 +6,13 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "verifier/checks.h"
+#include "xla_lite/ir/device_groups.h"
 
 namespace xla_lite {
 
 namespace {
 
 using enum HloOpcode;
-
-GroupMode ModeOf(const HloInstruction& collective) {
-  if (collective.Has(attr::kGroupMode)) return collective.Get(attr::kGroupMode);
-  if (collective.Get(attr::kUseGlobalDeviceIds)) return GroupMode::kFlattenedId;
-  if (!collective.Has(attr::kChannelId)) return GroupMode::kCrossReplica;
-  switch (collective.opcode()) {
-    case kAllGather:
-    case kAllGatherStart:
-    case kAllReduce:
-    case kAllReduceStart:
-    case kCollectiveReduce:
-    case kReduceScatter:
-      return GroupMode::kCrossReplicaAndPartition;
-    default:
-      return GroupMode::kCrossPartition;
-  }
-}
 
 int64_t ModuleCount(const HloInstruction& instruction,
                     const AttributeKey<int64_t>& key) {
@@ -44,7 +28,7 @@ int64_t SaturatingProduct(int64_t a, int64_t b) {
 int64_t IdCount(const HloInstruction& collective) {
   const int64_t replicas = ModuleCount(collective, attr::kReplicaCount);
   const int64_t partitions = ModuleCount(collective, attr::kNumPartitions);
-  switch (ModeOf(collective)) {
+  switch (GroupModeOf(collective)) {
     case GroupMode::kCrossPartition:
       return partitions;
     case GroupMode::kFlattenedId:
@@ -59,15 +43,16 @@ int64_t ParticipantCount(const HloInstruction& collective) {
   const ReplicaGroups& groups = collective.Get(attr::kReplicaGroups);
   const int64_t ids =
       groups.GroupCount() > 0 ? groups.GroupSize() : IdCount(collective);
-  if (ModeOf(collective) != GroupMode::kCrossReplicaAndPartition) return ids;
+  if (GroupModeOf(collective) != GroupMode::kCrossReplicaAndPartition)
+    return ids;
   return SaturatingProduct(ids, ModuleCount(collective, attr::kNumPartitions));
 }
 
 absl::Status CheckGroups(const HloInstruction& collective, bool equal_sizes) {
   const ReplicaGroups& groups = collective.Get(attr::kReplicaGroups);
-  XL_REQUIRE(
-      groups.GroupCount() > 0 || ModeOf(collective) != GroupMode::kFlattenedId,
-      "use_global_device_ids needs replica_groups");
+  XL_REQUIRE(groups.GroupCount() > 0 ||
+                 GroupModeOf(collective) != GroupMode::kFlattenedId,
+             "use_global_device_ids needs replica_groups");
   XL_REQUIRE(!collective.Get(attr::kUseGlobalDeviceIds) ||
                  collective.Has(attr::kChannelId) ||
                  collective.Has(attr::kGroupMode),

@@ -17,5 +17,6 @@ xla_lite_library(
         "//xla_lite/passes/motion:all_passes",
         "//xla_lite/passes/precision:all_passes",
         "//xla_lite/passes/simplifier",
+        "//xla_lite/passes/spmd:all_passes",
     ],
 )

@@ -5,6 +5,8 @@ xla_lite_library(
     srcs = [
         "arguments.cc",
         "arguments.h",
+        "devices.cc",
+        "devices.h",
         "main.cc",
         "options.cc",
         "options.h",
@@ -17,7 +19,9 @@ xla_lite_library(
     ],
     visibility = ["//tools:__pkg__"],
     deps = [
+        "//collectives:mpi",
         "//service",
+        "//service:devices",
         "//service:module_file",
         "//third_party:absl",
         "//tools/common:command_line",
@@ -32,6 +36,7 @@ xla_lite_library(
         "//xla_lite/npy:array_files",
         "//xla_lite/passes/dynamic:bounded_arrays",
         "//xla_lite/passes/dynamic:padded_value",
+        "//xla_lite/passes/spmd:spread",
         "//xla_lite/proto",
         "//xla_lite/runtime:executable",
         "//xla_lite/semantics:idioms",

@@ -46,6 +46,17 @@ void AddFlags(FlagParser& flags, RunnerOptions& options) {
             "Writes the module there after each stage of compilation.");
 }
 
+void AddDeviceFlags(FlagParser& flags, RunnerOptions& options) {
+  flags.Add("num_replicas", "N", &options.devices.replicas,
+            "Runs N replicas. Arrays get a first dimension over them.");
+  flags.Add("num_partitions", "N", &options.devices.partitions,
+            "Divides the module among N devices, by its shardings.");
+  flags.Add("use_spmd_partitioning", &options.devices.partition,
+            "If false, the module is already that of one partition.");
+  flags.Add("timeout", "SECONDS", &options.timeout_seconds,
+            "How long a device waits for another.");
+}
+
 // The flags of XLA's run_hlo_module that only one value of can apply.
 struct FixedFlags {
   bool run_test_passes = true;
@@ -112,6 +123,8 @@ absl::Status Validate(const RunnerOptions& options) {
   XL_RETURN_IF_ERROR(
       Require(options.inputs.empty() || options.input_literals.empty(),
               "give --input or --input_literals_file, not both"));
+  XL_RETURN_IF_ERROR(Require(options.timeout_seconds.value_or(1) > 0,
+                             "--timeout must be above 0"));
   return Require(options.iterations >= 1, "--iterations must be at least 1");
 }
 
@@ -125,6 +138,7 @@ absl::StatusOr<RunnerOptions> ParseRunnerOptions(
   FlagParser flags;
   run_flags.AddTo(flags);
   AddFlags(flags, options);
+  AddDeviceFlags(flags, options);
   FixedFlags fixed;
   AddRunHloModuleFlags(flags, options, fixed);
   XlaFlags xla;

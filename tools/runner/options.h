@@ -8,6 +8,7 @@
 
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
+#include "service/devices.h"
 #include "service/module_file.h"
 #include "tools/common/run_flags.h"
 
@@ -31,11 +32,15 @@ struct RunnerOptions : RunOptions {
   std::string output;
   std::string output_literals;
   std::string report;
+  bool is_quiet = false;
   bool print_literals = false;
   bool print_profile = false;
   std::string trace;
 
   std::vector<std::string> expected;
+
+  DeviceOptions devices;
+  std::optional<double> timeout_seconds;
 };
 
 // Any error is one of usage.

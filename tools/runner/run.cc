@@ -21,6 +21,7 @@
 #include "service/service.h"
 #include "tools/common/inputs.h"
 #include "tools/runner/arguments.h"
+#include "tools/runner/devices.h"
 #include "tools/runner/options.h"
 #include "tools/runner/profile_report.h"
 #include "tools/runner/report.h"
@@ -53,7 +54,8 @@ double MillisecondsSince(Clock::time_point start) {
 
 // Standard output is left to an output file that goes there.
 absl::Status Print(std::string_view text, const RunnerOptions& options) {
-  if (options.output == "-" || options.report == "-" || options.trace == "-")
+  if (options.is_quiet || options.output == "-" || options.report == "-" ||
+      options.trace == "-")
     return absl::OkStatus();
   return WriteFile("-", text);
 }
@@ -262,7 +264,7 @@ absl::Status CheckNothingIsOverwritten(const std::string& module,
 }  // namespace
 
 absl::Status RunModule(const Service& service, const std::string& path,
-                       const RunnerOptions& options) {
+                       RunnerOptions options) {
   XL_RETURN_IF_ERROR(CheckNothingIsOverwritten(path, options));
   XL_ASSIGN_OR_RETURN(std::unique_ptr<HloModule> module, Load(path, options));
   if (options.random_elided_constants) {
@@ -270,12 +272,15 @@ absl::Status RunModule(const Service& service, const std::string& path,
   }
   XL_ASSIGN_OR_RETURN(std::optional<Arrays> read,
                       SpecializeToInputs(*module, options.inputs));
+  XL_ASSIGN_OR_RETURN(const RunnerDevices devices,
+                      RunnerDevices::Prepare(*module, options));
+  if (options.save != "-") XL_RETURN_IF_ERROR(Print(devices.report(), options));
   if (!options.save.empty()) {
     XL_ASSIGN_OR_RETURN(const std::string saved,
                         service.Save(std::move(module), options.compile));
     return WriteFile(options.save, saved);
   }
-  const UserSignature signature(*module->entry());
+  const UserSignature of_module(*module->entry());
   ErrorBounds bounds = options.bounds;
   bounds.computed_in = NarrowestRoundedType(*module);
   std::unique_ptr<HloModule> copy =
@@ -286,6 +291,10 @@ absl::Status RunModule(const Service& service, const std::string& path,
       options.use_saved_code && HasExtension(path, ".xlx")
           ? LoadSaved(service, path)
           : Compile(service, std::move(module), options.compile));
+  XL_ASSIGN_OR_RETURN(program.executable,
+                      devices.OnWholeArrays(program.executable));
+  const UserSignature signature =
+      devices.SignatureOf(*program.executable, of_module);
   XL_RETURN_IF_ERROR(CheckMemory(*program.executable, options));
   XL_ASSIGN_OR_RETURN(const Arrays inputs,
                       read ? *std::move(read) : signature.Arguments(options));
@@ -324,6 +333,8 @@ absl::Status RunModule(const Service& service, const std::string& path,
   XL_ASSIGN_OR_RETURN(Program reference,
                       Compile(service, std::move(copy),
                               {.platform = *options.reference_platform}));
+  XL_ASSIGN_OR_RETURN(reference.executable,
+                      devices.OnWholeArrays(reference.executable));
   XL_RETURN_IF_ERROR(CheckMemory(*reference.executable, options));
   XL_ASSIGN_OR_RETURN(Arrays expected, Run(reference, padded, 1));
   XL_ASSIGN_OR_RETURN(expected, signature.FromExecutable(expected));

@@ -12,7 +12,7 @@ namespace xla_lite {
 // Does all that `options` ask with the module at `path`: compiles and runs it,
 // prints or writes the results, and compares them.
 absl::Status RunModule(const Service& service, const std::string& path,
-                       const RunnerOptions& options);
+                       RunnerOptions options);
 
 }  // namespace xla_lite
 

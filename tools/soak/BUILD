@@ -44,11 +44,13 @@ xla_lite_library(
     ],
     hdrs = ["properties.h"],
     deps = [
+        ":random_shardings",
         "//cpu/compiler:hlo_pipeline",
         "//gpu/compiler:hlo_pipeline",
         "//gpu/testing:run_on_simulator",
         "//parser",
         "//service",
+        "//service:devices",
         "//third_party:absl",
         "//verifier",
         "//xla_lite:all_passes",
@@ -92,5 +94,18 @@ xla_lite_test(
         ":replay",
         "//xla_lite/ir:printer",
         "//xla_lite/support:files",
+    ],
+)
+
+xla_lite_library(
+    name = "random_shardings",
+    testonly = True,
+    srcs = ["random_shardings.cc"],
+    hdrs = ["random_shardings.h"],
+    deps = [
+        "//xla_lite/ir",
+        "//xla_lite/ir:device_groups",
+        "//xla_lite/ir:literal",
+        "//xla_lite/testing/generator:data",
     ],
 )

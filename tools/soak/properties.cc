@@ -16,8 +16,10 @@
 #include "gpu/compiler/hlo_pipeline.h"
 #include "gpu/testing/run_on_simulator.h"
 #include "parser/parser.h"
+#include "service/devices.h"
 #include "service/service.h"
 #include "tools/soak/fenced_run.h"
+#include "tools/soak/random_shardings.h"
 #include "verifier/verifier.h"
 #include "xla_lite/interpreter/interpreter.h"
 #include "xla_lite/ir/clone.h"
@@ -229,6 +231,37 @@ absl::Status GpuSimulatorAgrees(const RandomCase& test, uint64_t seed) {
   return RunFenced(test, *executable, {.in_place = choose.OneIn(2)});
 }
 
+absl::Status PartitionsAgree(const RandomCase& test, uint64_t seed) {
+  std::unique_ptr<HloModule> module = CloneModule(*test.module);
+  for (const HloComputation* computation : module->Computations()) {
+    // It is 0 on one device alone.
+    for (const HloInstruction* op : computation->Instructions()) {
+      if (op->opcode() == HloOpcode::kPartitionId) return absl::OkStatus();
+    }
+  }
+  DrawShardings(*module, seed);
+  const std::string sharded = PrintModule(*module, PrintOptions::Terse());
+  const Platform platform =
+      seed % 3 == 0 ? Platform::kCpu : Platform::kInterpreter;
+  const auto check = [&]() -> absl::Status {
+    XL_RETURN_IF_ERROR(
+        PrepareForDevices(*module, {.partition = true}).status());
+    XL_ASSIGN_OR_RETURN(Spread spread, SpreadOf(*module));
+    XL_ASSIGN_OR_RETURN(
+        auto one,
+        ServiceWith(1).Compile(std::move(module), {.platform = platform}));
+    XL_ASSIGN_OR_RETURN(const auto all,
+                        OnAllDevices(std::move(one), std::move(spread)));
+    XL_ASSIGN_OR_RETURN(const Literal result, all->Run(test.arguments));
+    return test.expected.Check(result);
+  };
+  // Each device's executable draws for itself.
+  if (Draws(*test.module)) return absl::OkStatus();
+  return In(absl::StrCat("--use_spmd_partitioning --platform=",
+                         PlatformName(platform), " on\n", sharded),
+            check());
+}
+
 constexpr Property kProperties[] = {
     {"text", TextRoundTrips},
     {"proto", ProtoRoundTrips},
@@ -238,6 +271,7 @@ constexpr Property kProperties[] = {
     {"cpu-limit", CpuAgreesWithinALimit},
     {"same-code", CompilesToTheSameCode},
     {"gpu-sim", GpuSimulatorAgrees},
+    {"sharded", PartitionsAgree},
 };
 
 }  // namespace

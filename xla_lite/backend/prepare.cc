@@ -1,14 +1,21 @@
 #include "xla_lite/backend/prepare.h"
 
-#include <string>
-
+#include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "verifier/verifier.h"
-#include "xla_lite/ir/carried_attributes.h"
+#include "xla_lite/backend/compile_options.h"
+#include "xla_lite/ir/device_groups.h"
+#include "xla_lite/ir/module.h"
 #include "xla_lite/ir/status_macros.h"
+#include "xla_lite/pass/pipeline.h"
+#include "xla_lite/passes/call_inliner.h"
+#include "xla_lite/passes/dce.h"
 #include "xla_lite/passes/dynamic/dynamic_padder.h"
 #include "xla_lite/passes/shape_specializer.h"
-#include "xla_lite/runtime/host.h"
+#include "xla_lite/passes/spmd/collective_combiner.h"
+#include "xla_lite/passes/spmd/collective_expander.h"
+#include "xla_lite/passes/spmd/collective_overlapper.h"
+#include "xla_lite/passes/tuple_simplifier.h"
 #include "xla_lite/semantics/supported.h"
 
 namespace xla_lite {
@@ -30,31 +37,6 @@ absl::Status CheckOptions(const CompileOptions& options) {
   return absl::OkStatus();
 }
 
-// Where there is only one replica or partition, its number is folded to 0
-// instead.
-void ReadRanksFromContext(HloModule& module) {
-  const bool has_replicas = module.attributes().Get(attr::kReplicaCount) > 1;
-  const bool has_partitions = module.attributes().Get(attr::kNumPartitions) > 1;
-  if (!has_replicas && !has_partitions) return;
-  for (HloComputation* computation : module.Computations()) {
-    for (HloInstruction* rank : computation->Instructions()) {
-      const bool is_replica = rank->opcode() == HloOpcode::kReplicaId;
-      if (is_replica
-              ? !has_replicas
-              : rank->opcode() != HloOpcode::kPartitionId || !has_partitions)
-        continue;
-      computation->ReplaceInstruction(
-          rank,
-          computation->AddInstruction(
-              HloOpcode::kCustomCall, rank->shape(), {},
-              AttributeMap().Set(attr::kCustomCallTarget,
-                                 std::string(is_replica ? kReplicaTarget
-                                                        : kPartitionTarget))));
-    }
-    computation->SetOrder(computation->PostOrder());
-  }
-}
-
 }  // namespace
 
 absl::Status PrepareToCompile(HloModule& module,
@@ -71,10 +53,23 @@ absl::Status PrepareToCompile(HloModule& module,
       XL_RETURN_IF_ERROR(CheckComplete(*instruction));
     }
   }
-  if (options.platform == Platform::kCpu ||
-      options.platform == Platform::kInterpreter)
-    ReadRanksFromContext(module);
   return absl::OkStatus();
+}
+
+absl::Status PrepareCommunication(HloModule& module, Platform platform) {
+  const bool is_reference = platform == Platform::kInterpreter;
+  if (DeviceCount(module) <= 1 || (platform != Platform::kCpu && !is_reference))
+    return absl::OkStatus();
+  if (!is_reference) {
+    // Once it is an effect, a collective can no longer be dropped or moved.
+    XL_RETURN_IF_ERROR(InlineCalls(module, {.force = true}).status());
+    XL_RETURN_IF_ERROR(SimplifyTuples(module).status());
+    XL_RETURN_IF_ERROR(RemoveDeadCode(module).status());
+    XL_RETURN_IF_ERROR(CombineCollectives(module).status());
+  }
+  XL_RETURN_IF_ERROR(
+      ExpandCollectives(module, {.by_definition = is_reference}).status());
+  return is_reference ? absl::OkStatus() : OverlapCollectives(module).status();
 }
 
 PipelineOptions PipelineOptionsFor(const CompileOptions& options) {

@@ -9,9 +9,13 @@
 namespace xla_lite {
 
 // What comes before every back end: checks the options, leaves only what the
-// entry computation reaches, verifies that, refuses elided constants and
-// dynamic shapes, and has ranks read from the context of a run.
+// entry computation reaches, verifies that, and refuses elided constants and
+// dynamic shapes.
 absl::Status PrepareToCompile(HloModule& module, const CompileOptions& options);
+
+// What comes next, in a module for several devices: its collectives become
+// messages, and ranks are read from the context of a run.
+absl::Status PrepareCommunication(HloModule& module, Platform platform);
 
 PipelineOptions PipelineOptionsFor(const CompileOptions& options);
 

@@ -145,3 +145,16 @@ xla_lite_library(
     hdrs = ["dynamic_calls.h"],
     deps = [":ir"],
 )
+
+xla_lite_library(
+    name = "device_groups",
+    srcs = ["device_groups.cc"],
+    hdrs = ["device_groups.h"],
+    visibility = ["//:internal"],
+    deps = [
+        ":ir",
+        ":literal",
+        "//third_party:absl",
+        "//xla_lite/ir/shape_inference:require",
+    ],
+)

@@ -27,6 +27,10 @@ class Builder {
   explicit Builder(const HloInstruction& origin)
       : computation_(origin.parent()), origin_(&origin) {}
 
+  // New instructions inherit the provenance of this one, which may be
+  // elsewhere.
+  void set_origin(const HloInstruction* origin) { origin_ = origin; }
+
   HloComputation* computation() const { return computation_; }
   const absl::Status& status() const { return status_; }
   // `result`, or the first error.

@@ -77,6 +77,7 @@ xla_lite_library(
     hdrs = ["host.h"],
     deps = [
         ":cpu_count",
+        ":message_calls",
         ":runtime_options",
         ":thread_pool",
         "//third_party:absl",
@@ -201,4 +202,23 @@ xla_lite_test(
 xla_lite_test(
     name = "serialization_test",
     deps = [":serialization"],
+)
+
+xla_lite_library(
+    name = "communicator",
+    hdrs = ["communicator.h"],
+    visibility = ["//visibility:public"],
+    deps = ["//third_party:absl"],
+)
+
+xla_lite_library(
+    name = "message_calls",
+    srcs = ["message_calls.cc"],
+    hdrs = ["message_calls.h"],
+    deps = [
+        ":communicator",
+        ":custom_call",
+        "//third_party:absl",
+        "//xla_lite/ir:literal",
+    ],
 )

@@ -13,6 +13,7 @@
 
 namespace xla_lite {
 
+class Communicator;
 class ThreadPool;
 struct Profile;
 struct RunContext;
@@ -63,6 +64,8 @@ struct RunContext {
   void* user_data = nullptr;
   // If set, an executable that was compiled for profiling fills it in.
   Profile* profile = nullptr;
+  // For a module with collectives.
+  Communicator* communicator = nullptr;
 };
 
 }  // namespace xla_lite

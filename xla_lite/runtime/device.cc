@@ -144,6 +144,8 @@ Device::Queue& Device::CurrentQueue() {
                                                             : *queue;
 }
 
+bool Device::IsWithinRun() { return is_within_run; }
+
 bool Device::is_idle() { return CurrentQueue().is_idle(); }
 
 absl::Status Device::Perform(Work& work) {
@@ -173,12 +175,15 @@ absl::StatusOr<Device::Launch> Device::Run(
   XL_RETURN_IF_ERROR(CheckArguments(executable->argument_arrays(), arguments));
   Queue& queue = CurrentQueue();
   const bool is_inline =
-      is_within_run || where == RunOn::kCaller ||
-      (executable->EstimatedNanoseconds() <= kMaxInlineNanoseconds &&
-       queue.is_idle() && std::ranges::all_of(after, &Event::is_finished) &&
-       std::ranges::all_of(arguments, [](const Buffer& argument) {
-         return argument.ready().is_finished();
-       }));
+      where != RunOn::kEither
+          ? where == RunOn::kCaller
+          : is_within_run ||
+                (executable->EstimatedNanoseconds() <= kMaxInlineNanoseconds &&
+                 queue.is_idle() &&
+                 std::ranges::all_of(after, &Event::is_finished) &&
+                 std::ranges::all_of(arguments, [](const Buffer& argument) {
+                   return argument.ready().is_finished();
+                 }));
   const auto new_launch = [program = executable.get()](const Event& done) {
     const absl::Span<const Shape> shapes = program->result_arrays();
     absl::InlinedVector<bool, 64> has_donor(shapes.size());

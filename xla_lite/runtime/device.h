@@ -38,8 +38,9 @@ class Device {
   };
 
   // kCaller runs at once, ahead of what waits, for custom calls that need the
-  // state of the caller's thread.
-  enum class RunOn : uint8_t { kEither, kCaller };
+  // state of the caller's thread. kOwnThread is for a run that waits for
+  // others, which the caller has yet to start.
+  enum class RunOn : uint8_t { kEither, kCaller, kOwnThread };
 
   // More runs than this do not wait in line. Their callers wait instead.
   static constexpr int kMaxWaitingRuns = 32;
@@ -61,6 +62,9 @@ class Device {
                              const RunContext& context = {},
                              std::vector<Event> after = {},
                              RunOn where = RunOn::kEither);
+
+  // Whether a run called this, so that its device cannot start another.
+  static bool IsWithinRun();
 
   // Whether every run so far has ended.
   bool is_idle();

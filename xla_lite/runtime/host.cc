@@ -10,6 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "xla_lite/linalg/targets.h"
 #include "xla_lite/runtime/cpu_count.h"
+#include "xla_lite/runtime/message_calls.h"
 #include "xla_lite/support/float_mode.h"
 
 namespace xla_lite {
@@ -27,17 +28,7 @@ Host::Host(const RuntimeOptions& options)
 
 std::optional<CustomCallTarget> Host::FindCustomCall(
     std::string_view name) const {
-  if (name == kReplicaTarget || name == kPartitionTarget) {
-    return [rank = name == kReplicaTarget
-                       ? &RunContext::replica
-                       : &RunContext::partition](const CustomCall& call) {
-      if (call.results.size() != 1 ||
-          !call.result_shapes[0].Compatible(Shape::Scalar(PrimitiveType::kU32)))
-        return absl::InvalidArgumentError("its result must be u32[]");
-      *static_cast<uint32_t*>(call.results[0]) = call.context->*rank;
-      return absl::OkStatus();
-    };
-  }
+  if (CustomCallTarget built_in = FindMessageCall(name)) return built_in;
   if (CustomCallTarget routine = linalg::FindTarget(name)) return routine;
   if (const auto given = custom_calls.find(name); given != custom_calls.end())
     return given->second;
@@ -54,7 +45,8 @@ absl::Status CallTarget(std::string_view name, const CustomCallTarget& loaded,
   const absl::Status status =
       target ? target(call)
              : absl::InvalidArgumentError("its function is null");
-  if (status.ok()) return status;
+  // A collective names itself.
+  if (status.ok() || FindMessageCall(name)) return status;
   absl::Status named(status.code(),
                      absl::StrCat("the custom call \"", name,
                                   "\" failed: ", status.message()));

@@ -27,10 +27,6 @@ struct Host {
   CustomCallFinder find_custom_call;
 };
 
-// The targets that give RunContext::replica and partition.
-inline constexpr std::string_view kReplicaTarget = "xla_lite.replica";
-inline constexpr std::string_view kPartitionTarget = "xla_lite.partition";
-
 // Calls the target that was `loaded`, or the one that the run has in its place,
 // and puts its name before an error's message.
 absl::Status CallTarget(std::string_view name, const CustomCallTarget& loaded,

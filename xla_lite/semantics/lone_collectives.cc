@@ -61,8 +61,9 @@ HloInstruction* Receive(Builder& b, const HloInstruction& op,
   return shape.IsTuple() ? Pack(b, operands, shape) : operands[0];
 }
 
-// Each piece is a run of the input's rows, which overwrites some of the output.
-absl::StatusOr<HloInstruction*> ExchangeRagged(Builder& b,
+}  // namespace
+
+absl::StatusOr<HloInstruction*> CopyRaggedRows(Builder& b,
                                                const HloInstruction& op,
                                                InstructionSpan operands) {
   HloInstruction* input = operands[0];
@@ -106,8 +107,6 @@ absl::StatusOr<HloInstruction*> ExchangeRagged(Builder& b,
       b.Compare(ComparisonDirection::kGe, source, b.SplatLike(source, 0));
   return b.Finish(b.Select(b.Broadcast(written, sizes, {0}), received, output));
 }
-
-}  // namespace
 
 bool IsCollective(HloOpcode opcode) {
   constexpr HloOpcode kAll[] = {kAllGather,
@@ -159,7 +158,7 @@ absl::StatusOr<HloInstruction*> BuildLoneCollective(const HloInstruction& op,
   const Shape& shape = op.shape();
   switch (op.opcode()) {
     case kRaggedAllToAll:
-      return ExchangeRagged(b, op, operands);
+      return CopyRaggedRows(b, op, operands);
     case kAllReduceDone:
       return operands[0];
     case kAllGatherDone:

@@ -17,6 +17,12 @@ bool IsCollective(HloOpcode opcode);
 // is as lone as its start, which is checked by itself.
 bool IsLoneCollective(const HloInstruction& op);
 
+// A ragged-all-to-all with itself, on its first five operands. Each piece is a
+// run of the input's rows, which overwrites some of the output.
+absl::StatusOr<HloInstruction*> CopyRaggedRows(Builder& b,
+                                               const HloInstruction& op,
+                                               InstructionSpan operands);
+
 // Its Definition (definition.h), for device 0.
 absl::StatusOr<HloInstruction*> BuildLoneCollective(const HloInstruction& op,
                                                     InstructionSpan operands,

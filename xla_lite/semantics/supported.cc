@@ -28,7 +28,8 @@ namespace {
 using enum HloOpcode;
 
 constexpr std::string_view kCommunicates =
-    "it communicates, and programs run on one device";
+    "it communicates, which takes the CPU or the interpreter, and a module "
+    "whose replica_count or num_partitions says how many devices run it";
 
 absl::Status Refuse(const HloInstruction& op, std::string_view why) {
   return UnsupportedAt(
@@ -104,7 +105,8 @@ absl::Status CheckOperation(const HloInstruction& op,
     case kRecvDone:
     case kSend:
     case kSendDone:
-      return Refuse(op, kCommunicates);
+      if (!op.Get(attr::kIsHostTransfer)) return Refuse(op, kCommunicates);
+      [[fallthrough]];
     case kInfeed:
     case kOutfeed:
       return Refuse(op, "there is no feed from or to the host");

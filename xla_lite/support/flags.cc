@@ -32,6 +32,13 @@ void FlagParser::Add(std::string_view name, bool* value,
   });
 }
 
+void FlagParser::Add(std::string_view name, std::optional<bool>* value,
+                     std::string_view help) {
+  AddFlag(name, "", help, "true or false", [value](std::string_view text) {
+    return absl::SimpleAtob(text, &value->emplace());
+  });
+}
+
 void FlagParser::Add(std::string_view name, std::string_view value_name,
                      std::string* value, std::string_view help) {
   AddFlag(name, value_name, help, "text", [value](std::string_view text) {

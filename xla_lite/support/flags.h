@@ -29,8 +29,10 @@ namespace xla_lite {
 // values unless their flags are given, and must outlive the parser.
 class FlagParser {
  public:
-  // `value_name` stands for the value in Help().
   void Add(std::string_view name, bool* value, std::string_view help);
+  void Add(std::string_view name, std::optional<bool>* value,
+           std::string_view help);
+  // `value_name` stands for the value in Help().
   void Add(std::string_view name, std::string_view value_name,
            std::string* value, std::string_view help);
   void Add(std::string_view name, std::string_view value_name, int64_t* value,

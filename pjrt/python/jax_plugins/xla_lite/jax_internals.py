@@ -1,6 +1,7 @@
 """All that the plugin uses of JAX's private interfaces."""
 
 import ctypes
+import math
 import os
 import re
 from pathlib import Path
@@ -48,10 +49,23 @@ def _device_count() -> int:
     return int(flags[-1]) if flags else 1
 
 
+def _process_options() -> dict[str, int]:
+    state = distributed.global_state
+    if state.num_processes == 1 or state.client is None:
+        return {}
+    key, count = "xla_lite/cpu_device_count", str(_device_count())
+    if state.process_id == 0:
+        state.client.key_value_set(key, count, True)
+    if (first := state.client.blocking_key_value_get(key, 600_000)) != count:
+        raise RuntimeError(
+            f"Each process must have the same number of CPU devices, but process 0 has {first} "
+            f"and process {state.process_id} has {count}."
+        )
+    return {"num_nodes": state.num_processes, "node_id": state.process_id}
+
+
 def _make_client() -> Any:
     try:
-        if distributed.global_state.num_processes > 1:
-            raise RuntimeError("xla_lite runs in one process. Set XLA_LITE=0 for jax.distributed.")
         if not xla_client.pjrt_plugin_loaded(_NAME):
             api = xla_client.load_pjrt_plugin_dynamically(_NAME, str(_LIBRARY))
             _profiler.register_plugin_profiler(api)
@@ -63,7 +77,10 @@ def _make_client() -> Any:
             "cpu_device_count": _device_count(),
             "host_hooks": ctypes.addressof(_HOOKS),
             "threads": int(os.environ.get("XLA_LITE_THREADS", "0")),
+            **_process_options(),
         }
+        if timeout := os.environ.get("XLA_LITE_TIMEOUT"):
+            options["timeout_ms"] = math.ceil(float(timeout) * 1000)
         return xla_client.make_c_api_client(_NAME, options)
     except (AttributeError, TypeError) as error:
         raise RuntimeError(

@@ -1,0 +1,5 @@
+filegroup(
+    name = "collective_combiner",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

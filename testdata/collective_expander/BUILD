@@ -1,0 +1,5 @@
+filegroup(
+    name = "collective_expander",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

@@ -1,0 +1,5 @@
+filegroup(
+    name = "collective_overlapper",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

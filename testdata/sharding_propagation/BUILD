@@ -1,0 +1,5 @@
+filegroup(
+    name = "sharding_propagation",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

@@ -1,0 +1,5 @@
+filegroup(
+    name = "spmd_partitioner",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)
