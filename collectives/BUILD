@@ -1,4 +1,4 @@
-load("//bazel:cc.bzl", "xla_lite_library")
+load("//bazel:cc.bzl", "xla_lite_library", "xla_lite_test")
 
 package(default_visibility = ["//:internal"])
 
@@ -48,5 +48,15 @@ xla_lite_library(
         ":transport",
         "//third_party:absl",
         "//xla_lite/ir:literal",
+    ],
+)
+
+xla_lite_test(
+    name = "network_test",
+    deps = [
+        ":network",
+        ":transport",
+        "//third_party:absl",
+        "//xla_lite/runtime:communicator",
     ],
 )

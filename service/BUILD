@@ -251,3 +251,23 @@ xla_lite_library(
         "//xla_lite/support:thread",
     ],
 )
+
+xla_lite_test(
+    name = "devices_test",
+    data = ["//testdata/devices"],
+    deps = [
+        ":devices",
+        ":load",
+        ":module_file",
+        ":saved_executable",
+        ":service",
+        "//third_party:absl",
+        "//xla_lite/backend:compile_options",
+        "//xla_lite/passes/spmd:spread",
+        "//xla_lite/runtime:communicator",
+        "//xla_lite/runtime:custom_call",
+        "//xla_lite/runtime:executable",
+        "//xla_lite/support:files",
+        "//xla_lite/support:split_input",
+    ],
+)

@@ -67,6 +67,7 @@ xla_lite_library(
         "//xla_lite/passes/fusion",
         "//xla_lite/passes/fusion:all_passes",
         "//xla_lite/passes/simplifier",
+        "//xla_lite/passes/spmd:collective_scheduler",
         "//xla_lite/runtime:custom_call",
         "//xla_lite/semantics:supported",
         "//xla_lite/target:cpu_target",

@@ -4,6 +4,7 @@
 #include "xla_lite/ir/status_macros.h"
 #include "xla_lite/passes/fma_contraction.h"
 #include "xla_lite/passes/fusion/fusion.h"
+#include "xla_lite/passes/spmd/collective_scheduler.h"
 #include "xla_lite/passes/standard_pipeline.h"
 #include "xla_lite/semantics/supported.h"
 
@@ -28,6 +29,8 @@ constexpr PassOrder kOrders[] = {
      "the partial results are added up in a fusion"},
     {"concatenate-splitter", "fusion",
      "each part is written in place by a fusion of its own"},
+    {"cpu-row-blocking", "collective-scheduler",
+     "a new instruction would not take its place"},
     {"reshape-to-bitcast", "cpu-row-blocking",
      "a block of rows passes through bitcasts"},
 };
@@ -66,6 +69,10 @@ absl::Status OptimizeForCpu(HloModule& module, const PipelineOptions& options,
       "multi_output_fusion",
       "reshape-to-bitcast",
       "cpu-row-blocking",
+      {"collective-scheduler",
+       [](HloModule& m, const PassOptions&) {
+         return ScheduleAroundCollectives(m);
+       }},
   };
   return RunBackendPipeline({lapack}, steps, kOrders, module, options);
 }

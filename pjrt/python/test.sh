@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs the wheel in a fresh virtual environment outside the checkout, and runs pytest there.
 #
-#   pjrt/python/test.sh [--oldest-jax] [MORE_TESTS...]
+#   pjrt/python/test.sh [--oldest-jax] [TESTS...]
 set -euo pipefail
 
 root="$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)"
@@ -18,4 +18,4 @@ trap 'rm -rf "$scratch"' EXIT
 "$scratch/venv/bin/python" -m pip install --quiet --no-index "$scratch"/*.whl
 # A shell ignores SIGINT in its background jobs, and tests send it.
 env --default-signal=INT PYTHONDONTWRITEBYTECODE=1 "$scratch/venv/bin/python" -m pytest -q -p no:cacheprovider --import-mode=importlib \
-  --rootdir="$scratch" "$root/pjrt/python/plugin_test.py" "$@"
+  --rootdir="$scratch" "${@:-$root/pjrt/python/plugin_test.py}"

@@ -25,6 +25,7 @@ constexpr std::pair<std::string_view, std::string_view> kTargets[] = {
     {"collective-combiner", "//xla_lite/passes/spmd:collective_combiner"},
     {"collective-expander", "//xla_lite/passes/spmd:collective_expander"},
     {"collective-overlapper", "//xla_lite/passes/spmd:collective_overlapper"},
+    {"collective-scheduler", "//xla_lite/passes/spmd:collective_scheduler"},
     {"comparison-expander", "//xla_lite/passes/lowering:comparison_expander"},
     {"complex-convolution-expander", kAll},
     {"computation-deduplicator",

@@ -10,6 +10,7 @@ xla_lite_library(
         ":collective_combiner",
         ":collective_expander",
         ":collective_overlapper",
+        ":collective_scheduler",
         ":sharding_propagation",
         ":spmd_partitioner",
     ],
@@ -29,8 +30,10 @@ xla_lite_library(
     hdrs = ["messages.h"],
     visibility = ["//:internal"],
     deps = [
+        "//third_party:absl",
         "//xla_lite/ir",
         "//xla_lite/ir:builder",
+        "//xla_lite/ir:device_groups",
         "//xla_lite/ir:literal",
         "//xla_lite/runtime:communicator",
         "//xla_lite/runtime:message_calls",
@@ -76,6 +79,7 @@ xla_lite_pass(
     name = "collective_overlapper",
     deps = [
         ":messages",
+        ":reordering",
         "//xla_lite/semantics:idioms",
     ],
 )
@@ -192,5 +196,24 @@ xla_lite_pass(
         "//xla_lite/semantics:conventions",
         "//xla_lite/semantics:idioms",
         "//xla_lite/support:flags",
+    ],
+)
+
+xla_lite_library(
+    name = "reordering",
+    hdrs = ["reordering.h"],
+    visibility = ["//:internal"],
+    deps = [
+        "//third_party:absl",
+        "//xla_lite/ir",
+    ],
+)
+
+xla_lite_pass(
+    name = "collective_scheduler",
+    deps = [
+        ":messages",
+        ":reordering",
+        "//xla_lite/semantics:idioms",
     ],
 )

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
@@ -73,6 +74,34 @@ absl::Status Combine(const std::vector<HloInstruction*>& members) {
   return b.status();
 }
 
+// Restores the order by putting off what reads a joined collective until the
+// products that it sends are there. To advance those instead would hold up all
+// other collectives until the last.
+void DelayUsers(HloComputation& computation, int64_t older) {
+  struct Place {
+    int64_t own = 0;
+    int64_t of_last_product = 0;
+  };
+  std::vector<HloInstruction*> order = computation.Instructions();
+  absl::flat_hash_map<const HloInstruction*, Place> places;
+  for (const HloInstruction* op : order)
+    places.try_emplace(op, op->id() > older ? 0 : std::ssize(places));
+  for (const HloInstruction* op : computation.PostOrder()) {
+    Place& place = places.at(op);
+    for (const HloInstruction* x : op->operands())
+      place.of_last_product =
+          std::max(place.of_last_product, places.at(x).of_last_product);
+    place.own = std::max(place.own, place.of_last_product);
+    if (op->opcode() == kDot || op->opcode() == kConvolution ||
+        op->HasSideEffect())
+      place.of_last_product = place.own;
+  }
+  std::ranges::stable_sort(
+      order, {}, [&](const HloInstruction* op) { return places.at(op).own; });
+  computation.SetOrder(order);
+  computation.SetOrder(computation.PostOrder());
+}
+
 absl::StatusOr<bool> CombineIn(HloComputation& computation) {
   // The most small collectives on a path to each instruction. Those of one
   // depth cannot depend on each other, even through others that are joined.
@@ -98,11 +127,12 @@ absl::StatusOr<bool> CombineIn(HloComputation& computation) {
       bucket.members.push_back(op);
       bucket.bytes += BytesOf(*op);
     } else if (op->HasSideEffect()) {
-      floor = deepest;
+      floor = depth = deepest;
     }
     depths[op] = depth;
     deepest = std::max(deepest, depth);
   }
+  const int64_t older = computation.parent()->last_instruction_id();
   bool changed = false;
   for (const auto& [depth, at_depth] : buckets) {
     for (const Bucket& bucket : at_depth) {
@@ -111,7 +141,7 @@ absl::StatusOr<bool> CombineIn(HloComputation& computation) {
       changed = true;
     }
   }
-  if (changed) computation.SetOrder(computation.PostOrder());
+  if (changed) DelayUsers(computation, older);
   return changed;
 }
 

@@ -15,8 +15,9 @@ namespace xla_lite {
 //   send(a)  b = dot(..)  send(b)  ra = receive  rb = receive  use(ra, rb)
 //
 // Light work on what was received waits with it. The second step of a
-// collective is taken when the next one starts. Nothing moves past another
-// effect.
+// collective is taken when the next one starts, and one that sends only what is
+// there from the start, such as a weight, starts with the one before it.
+// Nothing moves past another effect.
 absl::StatusOr<bool> OverlapCollectives(HloModule& module);
 
 }  // namespace xla_lite

@@ -7,11 +7,14 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "xla_lite/ir/attribute_map.h"
 #include "xla_lite/ir/carried_attributes.h"
+#include "xla_lite/ir/device_groups.h"
 #include "xla_lite/ir/dimensions.h"
 #include "xla_lite/ir/instruction.h"
 #include "xla_lite/ir/literal.h"
+#include "xla_lite/ir/module.h"
 #include "xla_lite/ir/opcode.h"
 #include "xla_lite/ir/primitive_type.h"
 #include "xla_lite/ir/shape.h"
@@ -91,6 +94,24 @@ Instructions Messages::Exchange(HloInstruction* to, HloInstruction* from,
                              x->shape().dimensions()));
   ++label_.operation;
   return Receive(from, shapes, Send(to, arrays, in_parts));
+}
+
+bool ReorderWhereMessagesAre(
+    HloModule& module,
+    absl::FunctionRef<Instructions(const Instructions&)> reorder) {
+  if (DeviceCount(module) <= 1) return false;
+  bool changed = false;
+  for (HloComputation* computation : module.NonFusionPostOrder()) {
+    const Instructions before = computation->PostOrder();
+    if (std::ranges::none_of(before, [](const HloInstruction* op) {
+          return IsReceiveCall(*op);
+        }))
+      continue;
+    const Instructions after = reorder(before);
+    computation->SetOrder(after);
+    changed |= after != before;
+  }
+  return changed;
 }
 
 bool IsSendCall(const HloInstruction& op) {

@@ -5,8 +5,10 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "xla_lite/ir/builder.h"
 #include "xla_lite/ir/instruction.h"
+#include "xla_lite/ir/module.h"
 #include "xla_lite/ir/shape.h"
 #include "xla_lite/runtime/communicator.h"
 #include "xla_lite/semantics/idioms.h"
@@ -46,6 +48,12 @@ class Messages {
   int64_t devices_;
   Communicator::Label& label_;
 };
+
+// Gives each computation that receives the order that `reorder` makes of its
+// own. Returns whether any changed.
+bool ReorderWhereMessagesAre(
+    HloModule& module,
+    absl::FunctionRef<Instructions(const Instructions&)> reorder);
 
 bool IsSendCall(const HloInstruction& op);
 bool IsReceiveCall(const HloInstruction& op);

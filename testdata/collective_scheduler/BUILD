@@ -1,0 +1,5 @@
+filegroup(
+    name = "collective_scheduler",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

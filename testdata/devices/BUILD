@@ -1,0 +1,5 @@
+filegroup(
+    name = "devices",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)
