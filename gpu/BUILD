@@ -22,6 +22,7 @@ xla_lite_library(
     deps = [
         "//gpu/compiler",
         "//gpu/runtime:gpu_executable",
+        "//gpu/runtime:memory_pool",
         "//gpu/runtime:program_format",
         "//gpu/runtime:toolkit",
         "//gpu/runtime/cuda:cuda_device",

@@ -2,6 +2,7 @@
 
 #include <sys/stat.h>
 
+#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -14,6 +15,7 @@
 #include "gpu/compiler/compiler.h"
 #include "gpu/runtime/cuda/cuda_device.h"
 #include "gpu/runtime/gpu_executable.h"
+#include "gpu/runtime/memory_pool.h"
 #include "gpu/runtime/program_format.h"
 #include "gpu/runtime/toolkit.h"
 #include "gpu/simulator/simulator.h"
@@ -49,6 +51,12 @@ class GpuBackend : public Backend {
     return Instantiate(DecodeProgram(program));
   }
 
+  absl::StatusOr<std::shared_ptr<DeviceMemory>> Memory() final {
+    XL_ASSIGN_OR_RETURN(std::shared_ptr<Device> device,
+                        DeviceFor({.result_shape = Shape::Tuple({})}));
+    return MemoryPool::Of(std::move(device));
+  }
+
   // The files' sizes and times tell one installation of the CUDA toolkit from
   // another.
   std::optional<std::string> Fingerprint() const final {
@@ -70,16 +78,20 @@ class GpuBackend : public Backend {
 
   absl::StatusOr<Program> Build(std::unique_ptr<HloModule> module,
                                 const CompileOptions& options) const {
-    return gpu::Compile(std::move(module),
-                        {.pipeline = PipelineOptionsFor(options),
-                         .architecture = options.gpu_arch},
-                        *host_.pool);
+    return gpu::Compile(
+        std::move(module),
+        {.pipeline = PipelineOptionsFor(options),
+         .architecture = options.gpu_arch,
+         // The simulator runs the IR, and takes only a report from ptxas.
+         .assemble =
+             !options.quick_compile || options.platform == Platform::kGpu},
+        *host_.pool);
   }
 
   ExecutableOrError Instantiate(absl::StatusOr<Program> program) {
     XL_RETURN_IF_ERROR(program.status());
     XL_ASSIGN_OR_RETURN(std::shared_ptr<Device> device, DeviceFor(*program));
-    return gpu::Load(*std::move(program), std::move(device), host_.rng_seed);
+    return gpu::Load(*std::move(program), std::move(device), host_);
   }
 
   const Host& host_;
@@ -99,8 +111,15 @@ class SimulatorBackend final : public GpuBackend {
                                .ByteSize();
     XL_RETURN_IF_ERROR(CheckFitsInMemory(
         "the GPU simulator", {program.arena_bytes, arrays, arrays}));
-    return CreateSimulator(program.compute_capability, host().pool);
+    const std::lock_guard lock(mutex_);
+    std::shared_ptr<Device>& device = devices_[program.compute_capability];
+    if (device == nullptr)
+      device = CreateSimulator(program.compute_capability, host().pool);
+    return device;
   }
+
+  std::mutex mutex_;
+  std::map<int, std::shared_ptr<Device>> devices_;
 };
 
 // Its executables share one GPU, which the first of them opens.

@@ -109,9 +109,16 @@ absl::StatusOr<EventHandle*> WhenReady(
   const Event done = Event::Pending();
   array.ready.OnFinish([buffer = std::move(buffer), copy = std::move(copy),
                         done](const absl::Status& status) mutable {
-    if (status.ok() && buffer) copy(*buffer.Data());
+    const auto copy_from_host = [&]() -> absl::Status {
+      XL_ASSIGN_OR_RETURN(const Buffer on_host,
+                          std::exchange(buffer, Buffer()).In(nullptr));
+      copy(*on_host.Data());
+      return absl::OkStatus();
+    };
+    const absl::Status outcome =
+        status.ok() && buffer ? copy_from_host() : status;
     buffer = Buffer();
-    done.Finish(status);
+    done.Finish(outcome);
   });
   return new EventHandle{done};
 }
@@ -119,7 +126,8 @@ absl::StatusOr<EventHandle*> WhenReady(
 // A run, so that it waits for its source without the caller doing so.
 class Copying : public Executable {
  public:
-  explicit Copying(const Shape& shape) : Executable({shape}, shape) {}
+  Copying(const Shape& shape, std::shared_ptr<DeviceMemory> memory)
+      : Executable({shape}, shape, {}, std::move(memory)) {}
   int64_t temp_bytes() const override { return 0; }
 
  private:
@@ -129,6 +137,9 @@ class Copying : public Executable {
   absl::Status Execute(absl::Span<const void* const> from,
                        absl::Span<void* const> to,
                        const RunContext&) const override {
+    if (memory() != nullptr)
+      return memory()->Copy(static_cast<const std::byte*>(from[0]),
+                            static_cast<std::byte*>(to[0]), argument_bytes(0));
     std::copy_n(static_cast<const std::byte*>(from[0]), argument_bytes(0),
                 static_cast<std::byte*>(to[0]));
     return absl::OkStatus();
@@ -138,9 +149,11 @@ class Copying : public Executable {
 absl::StatusOr<Array*> Copy(const Array& array, Memory* memory) {
   XL_ASSIGN_OR_RETURN(const Buffer buffer, array.Share());
   if (!buffer) return new Array(array.shape, memory, buffer, array.ready);
-  XL_ASSIGN_OR_RETURN(const Device::Launch launch,
-                      memory->device->queue.Run(
-                          std::make_shared<Copying>(buffer.shape()), {buffer}));
+  XL_ASSIGN_OR_RETURN(
+      const Device::Launch launch,
+      memory->device->queue.Run(
+          std::make_shared<Copying>(buffer.shape(), memory->device_memory()),
+          {buffer}));
   return new Array(array.shape, memory, launch.results[0], launch.done);
 }
 
@@ -209,6 +222,7 @@ absl::Status FromHost(FromHostArgs& args) {
               args.byte_strides.size > 0 ? *args.byte_strides : IntSpan(dense),
               access, kSharedAlignment,
               [done] { done.Finish(absl::OkStatus()); }));
+    XL_ASSIGN_OR_RETURN(buffer, buffer.In(memory->device_memory()));
   }
   args.done_with_data = new EventHandle{done};
   args.result = new Array(std::move(shape), memory, std::move(buffer), Event());
@@ -222,6 +236,9 @@ absl::Status CreateView(ViewArgs& args) {
   XL_ASSIGN_OR_RETURN(
       Memory * memory,
       Place(Has(args, args.memory) ? args.memory : nullptr, args.device));
+  if (memory->device_memory() != nullptr)
+    return absl::UnimplementedError(
+        "xla_lite cannot share another library's memory on a GPU");
   XL_ASSIGN_OR_RETURN(const IntList strides, StridesOf(shape, args.layout));
   XL_ASSIGN_OR_RETURN(
       Buffer buffer, Adopt(shape, args.data, strides, Buffer::Access::kReadOnly,
@@ -242,6 +259,7 @@ absl::Status CreateZeros(UninitializedArgs& args) {
                       Buffer::Create(InMemoryOrder(shape), [&](std::byte* to) {
                         std::fill_n(to, shape.ByteSize(), std::byte(0));
                       }));
+  XL_ASSIGN_OR_RETURN(buffer, buffer.In(memory->device_memory()));
   args.result = new Array(std::move(shape), memory, std::move(buffer), Event());
   return absl::OkStatus();
 }

@@ -62,21 +62,28 @@ Memory::~Memory() {
   }
 }
 
-DeviceHandle::DeviceHandle(int id, int process, int local_id,
-                           bool is_addressable)
-    : id(id),
+std::shared_ptr<DeviceMemory> Memory::device_memory() const {
+  return kind == 0 ? device->client.device_memory : nullptr;
+}
+
+DeviceHandle::DeviceHandle(const Client& client, int id, int process,
+                           int local_id, bool is_addressable)
+    : client(client),
+      id(id),
       process(process),
       local_id(local_id),
       is_addressable(is_addressable),
-      name(absl::StrCat("cpu:", id)),
-      spelled(absl::StrCat("CpuDevice(id=", id, ")")) {
+      name(absl::StrCat(client.name(), ":", id)),
+      spelled(absl::StrCat(client.platform == Platform::kCpu ? "Cpu" : "Gpu",
+                           "Device(id=", id, ")")) {
   for (int kind = 0; kind < std::ssize(kMemoryKinds); ++kind)
     memories.push_back(&owned_memories.emplace_back(this, kind));
 }
 
 Client::Client(int device_count, int threads, const HostHooks& hooks,
-               std::shared_ptr<Network> network)
-    : network(std::move(network)),
+               std::shared_ptr<Network> network, Platform platform)
+    : platform(platform),
+      network(std::move(network)),
       pool(std::make_shared<ThreadPool>(threads > 0 ? threads
                                                     : AvailableCpuCount())),
       service(OptionsFor(pool, hooks)),
@@ -84,14 +91,21 @@ Client::Client(int device_count, int threads, const HostHooks& hooks,
           OptionsFor(std::make_shared<ThreadPool>(1), hooks)) {
   for (int id = 0; id < device_count * this->network->size(); ++id) {
     const int process = id / device_count;
-    DeviceHandle& device = owned_devices.emplace_back(
-        id, process, id % device_count, process == this->network->rank());
+    DeviceHandle& device =
+        owned_devices.emplace_back(*this, id, process, id % device_count,
+                                   process == this->network->rank());
     devices.push_back(&device);
     if (!device.is_addressable) continue;
     addressable_devices.push_back(&device);
     memories.insert(memories.end(), device.memories.begin(),
                     device.memories.end());
   }
+}
+
+std::string_view Client::name() const {
+  return platform == Platform::kCpu   ? "cpu"
+         : platform == Platform::kGpu ? "xla_lite_gpu"
+                                      : "xla_lite_gpu_sim";
 }
 
 // Once the devices' own threads fill the cores, workers would only take turns
@@ -109,11 +123,22 @@ absl::Status CreateClient(CreateClientArgs& args) {
       {"cpu_device_count", 1},
       {"threads", 0},
       {"host_hooks", 0},
+      {"counters", 0},
       {"num_nodes", 1},
       {"node_id", 0},
       {"timeout_ms",
        static_cast<int64_t>(Network::kDefaultTimeout.count() * 1000)}};
+  Platform platform = Platform::kCpu;
   for (const NamedValue& option : *args.options) {
+    if (*option.name == "platform") {
+      const std::optional<Platform> named =
+          option.type == NamedValue::Type::kText
+              ? PlatformFromName({option.text, option.count})
+              : std::nullopt;
+      XL_REQUIRE(named && named != Platform::kInterpreter,
+                 "the option platform must be cpu, gpu or gpu-sim");
+      platform = *named;
+    }
     const auto known = options.find(*option.name);
     if (known == options.end()) continue;
     XL_REQUIRE(option.type == NamedValue::Type::kInteger, "the option ",
@@ -127,6 +152,9 @@ absl::Status CreateClient(CreateClientArgs& args) {
       devices >= 1 && devices <= kMost && threads >= 0 && threads <= kMost,
       "cpu_device_count must be from 1, and threads from 0, to ", kMost);
   XL_REQUIRE(options["timeout_ms"] > 0, "the timeout must be above 0");
+  XL_REQUIRE(
+      platform == Platform::kCpu || (devices == 1 && options["num_nodes"] == 1),
+      "a GPU's client has one device, in one process");
   const Network::Seconds timeout(static_cast<double>(options["timeout_ms"]) /
                                  1000);
   auto network = std::make_shared<Network>(timeout);
@@ -141,9 +169,15 @@ absl::Status CreateClient(CreateClientArgs& args) {
                "mpirun or srun");
   }
   const auto* hooks = std::bit_cast<const HostHooks*>(options["host_hooks"]);
-  args.result =
-      new Client(static_cast<int>(devices), static_cast<int>(threads),
-                 hooks != nullptr ? *hooks : HostHooks(), std::move(network));
+  auto client = std::make_unique<Client>(
+      static_cast<int>(devices), static_cast<int>(threads),
+      hooks != nullptr ? *hooks : HostHooks(), std::move(network), platform);
+  XL_ASSIGN_OR_RETURN(client->device_memory,
+                      client->service.MemoryOf(platform));
+  if (auto** counters = std::bit_cast<DeviceCounters**>(options["counters"]);
+      counters != nullptr && client->device_memory != nullptr)
+    *counters = &client->device_memory->counters();
+  args.result = client.release();
   return absl::OkStatus();
 }
 

@@ -17,13 +17,16 @@
 
 namespace xla_lite::pjrt {
 
-// All kinds of memory are the process's own. The first is the default.
+// The first is the default. On the CPU, all are the process's own.
 inline constexpr std::string_view kMemoryKinds[] = {"device", "pinned_host",
                                                     "unpinned_host"};
 
 struct Memory {
   Memory(DeviceHandle* device, int kind);
   ~Memory();
+
+  // Null for the host's.
+  std::shared_ptr<DeviceMemory> device_memory() const;
 
   const void* functions;  // The C interface starts with these.
   DeviceHandle* device;
@@ -35,8 +38,10 @@ struct Memory {
 };
 
 struct DeviceHandle {
-  DeviceHandle(int id, int process, int local_id, bool is_addressable);
+  DeviceHandle(const Client& client, int id, int process, int local_id,
+               bool is_addressable);
 
+  const Client& client;
   int id;
   int process;
   int local_id;  // Within its process.
@@ -51,11 +56,15 @@ struct DeviceHandle {
 struct Client {
   // Each of the network's processes has `device_count` devices.
   Client(int device_count, int threads, const HostHooks& hooks,
-         std::shared_ptr<Network> network);
+         std::shared_ptr<Network> network, Platform platform);
 
   // The service for a program that runs on that many devices of this process.
   const Service& ServiceFor(size_t local_devices) const;
 
+  std::string_view name() const;
+
+  const Platform platform;
+  std::shared_ptr<DeviceMemory> device_memory;  // Null on the CPU.
   const std::shared_ptr<Network> network;
   // Held while a run is given to its devices, so that all see runs in one
   // order.

@@ -112,7 +112,8 @@ absl::Status SpellOutFusedMultiplyAdds(HloModule& module) {
 }
 
 // An HloModuleProtoWithConfig.
-absl::StatusOr<std::string> Optimized(const HloModule& source) {
+absl::StatusOr<std::string> Optimized(const HloModule& source,
+                                      Platform platform) {
   const std::unique_ptr<HloModule> module = CloneModule(source);
   if (DeviceCount(source) > 1) {
     // Further on, its collectives are calls that would tell a reader little.
@@ -121,7 +122,9 @@ absl::StatusOr<std::string> Optimized(const HloModule& source) {
                                    *module, {})
                            .status());
   } else {
-    XL_ASSIGN_OR_RETURN(const Stage* stage, FindStage("cpu", "hlo"));
+    XL_ASSIGN_OR_RETURN(
+        const Stage* stage,
+        FindStage(platform == Platform::kCpu ? "cpu" : "gpu", "hlo"));
     XL_RETURN_IF_ERROR(stage->run(*module, {}).status());
   }
   XL_RETURN_IF_ERROR(SpellOutFusedMultiplyAdds(*module));
@@ -140,7 +143,8 @@ absl::StatusOr<std::string> Optimized(const HloModule& source) {
 absl::Status OptimizedProgram(Get<LoadedProgram, Program*>& args) {
   CompiledProgram& program = *args.self->program;
   const absl::StatusOr<std::string>& bytes = Answer(program, "optimized", [&] {
-    return Guarded([&] { return Optimized(*program.module); });
+    return Guarded(
+        [&] { return Optimized(*program.module, program.client->platform); });
   });
   XL_RETURN_IF_ERROR(bytes.status());
   Program& out = *args.result;

@@ -184,7 +184,8 @@ absl::Status Execute(ExecuteArgs& args) {
   static std::atomic<int64_t> runs = 0;
   Call call = {program, program.executable,
                Has(options, options.context) ? options.context : nullptr,
-               IsTracing(), program.calls_out ? ++runs : 0};
+               IsTracing() && program.client->platform == Platform::kCpu,
+               program.calls_out ? ++runs : 0};
   if (call.is_traced) {
     XL_ASSIGN_OR_RETURN(call.executable, ForProfile(program));
   }

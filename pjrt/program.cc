@@ -164,9 +164,10 @@ absl::Status Compile(CompileArgs& args) {
   XL_RETURN_IF_ERROR(FindShardings(*module, *program));
   XL_RETURN_IF_ERROR(AdaptPorts(*module));
   program->module = CloneModule(*module);
-  XL_ASSIGN_OR_RETURN(
-      program->executable,
-      program->service().Compile(std::move(module), {.quick_compile = true}));
+  XL_ASSIGN_OR_RETURN(program->executable,
+                      program->service().Compile(
+                          std::move(module), {.platform = args.client->platform,
+                                              .quick_compile = true}));
   program->calls_out = !NamedTargets(*program->module).empty();
   args.result = new LoadedProgram{program};
   return absl::OkStatus();
@@ -176,9 +177,11 @@ absl::Status SerializeProgram(Get<LoadedProgram, OwnedBytes>& args) {
   const CompiledProgram& program = *args.self->program;
   StoredProgram stored = {"", program.options, program.parameters,
                           program.results, program.fingerprint};
-  XL_ASSIGN_OR_RETURN(stored.saved_executable,
-                      program.service().Save(CloneModule(*program.module),
-                                             {.quick_compile = true}));
+  XL_ASSIGN_OR_RETURN(
+      stored.saved_executable,
+      program.service().Save(
+          CloneModule(*program.module),
+          {.platform = program.client->platform, .quick_compile = true}));
   for (const std::vector<Port>* ports :
        {&program.parameters, &program.results}) {
     for (const Port& port : *ports)

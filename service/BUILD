@@ -8,8 +8,11 @@ xla_lite_library(
     visibility = ["//visibility:public"],
     deps = [
         ":core",
+        ":load",
+        ":options",
         "//cpu:backend",
         "//gpu:backend",
+        "//third_party:absl",
         "//xla_lite/interpreter:backend",
         "//xla_lite/runtime:executable",
     ],
@@ -269,5 +272,18 @@ xla_lite_test(
         "//xla_lite/runtime:executable",
         "//xla_lite/support:files",
         "//xla_lite/support:split_input",
+    ],
+)
+
+xla_lite_test(
+    name = "gpu_buffers_test",
+    deps = [
+        ":service",
+        "//third_party:absl",
+        "//xla_lite/backend:compile_options",
+        "//xla_lite/runtime:buffer",
+        "//xla_lite/runtime:custom_call",
+        "//xla_lite/runtime:device",
+        "//xla_lite/runtime:device_memory",
     ],
 )

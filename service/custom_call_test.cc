@@ -233,13 +233,6 @@ TEST_P(CustomCallTest, RanksComeFromTheRun) {
   EXPECT_THAT(ranks, testing::ElementsAre(3, 5));
 }
 
-TEST(CustomCallsTest, AreRefusedOnGpus) {
-  EXPECT_TRUE(absl::IsUnimplemented(
-      Service({.custom_calls = {{"f", Increment}}})
-          .CompileText(kIncrement, {Platform::kGpuSimulator})
-          .status()));
-}
-
 TEST(CustomCallsTest, AreBoundWhenASavedExecutableIsLoaded) {
   const std::string saved = *Service({.custom_calls = {{"f", nullptr}}})
                                  .Save(*LoadModuleFromText(kIncrement));

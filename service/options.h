@@ -19,7 +19,7 @@ struct ServiceOptions {
   int threads = 0;
   // If set, it is used instead. Several services may share one.
   std::shared_ptr<ThreadPool> pool;
-  // For the CPU and the interpreter.
+  // They run on the host.
   CustomCallTargets custom_calls;
 
   // The most that compiled programs may take while kept for reuse. 0 keeps
@@ -36,6 +36,9 @@ struct ServiceOptions {
   std::optional<uint64_t> rng_seed;
   // Asked for any other target, when an executable is loaded.
   CustomCallFinder find_custom_call;
+  // Targets that take the addresses of a GPU's memory, and CustomCall::stream.
+  // A GPU runs the others on copies of their arrays on the host.
+  CustomCallTargets gpu_custom_calls;
 };
 
 // What a service has done so far.

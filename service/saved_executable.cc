@@ -37,7 +37,7 @@ absl::StatusOr<std::unique_ptr<Executable>> Instantiate(
         "the code is for the GPU simulator, which needs LLVM");
   XL_ASSIGN_OR_RETURN(gpu::Program program, gpu::DecodeProgram(file.program));
   XL_ASSIGN_OR_RETURN(auto device, gpu::CreateCudaDevice());
-  return gpu::Load(std::move(program), std::move(device), options.rng_seed);
+  return gpu::Load(std::move(program), std::move(device), Host(options));
 }
 
 absl::StatusOr<std::shared_ptr<const Executable>> Open(

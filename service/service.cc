@@ -49,7 +49,8 @@ class Service::State {
  public:
   explicit State(const ServiceOptions& options)
       : host_({options.threads, options.pool, options.custom_calls,
-               options.rng_seed, options.find_custom_call}),
+               options.rng_seed, options.find_custom_call,
+               options.gpu_custom_calls}),
         cache_(options) {}
 
   ExecutableOrError Compile(std::unique_ptr<HloModule> module,
@@ -60,8 +61,12 @@ class Service::State {
     XL_RETURN_IF_ERROR(backend->AdaptToThisMachine(options));
     // Loading would notice a missing target too, but could not say where it is
     // called.
-    if (const CustomCallTargets targets = ResolveTargets(*module, host_);
-        !targets.empty() || !NamedTargets(*module).empty())
+    CustomCallTargets targets = ResolveTargets(*module, host_);
+    if (options.platform == Platform::kGpu ||
+        options.platform == Platform::kGpuSimulator)
+      targets.insert(host_.gpu_custom_calls.begin(),
+                     host_.gpu_custom_calls.end());
+    if (!targets.empty() || !NamedTargets(*module).empty())
       XL_RETURN_IF_ERROR(CheckSupported(*module->entry(), targets));
     if (const std::optional<std::string> key =
             KeyOf(*module, options, *backend)) {
@@ -118,6 +123,11 @@ class Service::State {
     XL_ASSIGN_OR_RETURN(auto module,
                         ModuleFromProto(file.source, "<saved executable>"));
     return Compile(std::move(module), options);
+  }
+
+  absl::StatusOr<std::shared_ptr<DeviceMemory>> MemoryOf(Platform platform) {
+    XL_ASSIGN_OR_RETURN(Backend * backend, BackendFor(platform));
+    return backend->Memory();
   }
 
   CacheStats cache_stats() const { return cache_.stats(); }
@@ -186,6 +196,11 @@ absl::StatusOr<std::string> Service::Save(std::unique_ptr<HloModule> module,
 
 ExecutableOrError Service::Load(std::string_view saved) const {
   return Guarded([&] { return state_->Load(saved); });
+}
+
+absl::StatusOr<std::shared_ptr<DeviceMemory>> Service::MemoryOf(
+    Platform platform) const {
+  return state_->MemoryOf(platform);
 }
 
 CacheStats Service::cache_stats() const { return state_->cache_stats(); }

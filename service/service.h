@@ -57,6 +57,10 @@ class Service {
   absl::StatusOr<std::shared_ptr<const Executable>> Load(
       std::string_view saved) const;
 
+  // The memory() of this service's executables for that platform.
+  absl::StatusOr<std::shared_ptr<DeviceMemory>> MemoryOf(
+      Platform platform) const;
+
   CacheStats cache_stats() const;
 
  private:

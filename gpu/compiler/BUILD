@@ -61,7 +61,10 @@ xla_lite_library(
     hdrs = ["hlo_pipeline.h"],
     deps = [
         "//gpu/library:all_passes",
+        "//gpu/library:convolution_canonicalizer",
+        "//gpu/library:epilogue_fusion",
         "//gpu/passes:all_passes",
+        "//gpu/passes:tf32",
         "//third_party:absl",
         "//xla_lite/ir",
         "//xla_lite/ir:literal",
@@ -109,6 +112,7 @@ xla_lite_library(
         "//gpu/emitters:row_kernel",
         "//gpu/emitters:scan",
         "//gpu/library",
+        "//gpu/library:epilogue_fusion",
         "//gpu/passes:row_fusion",
         "//third_party:absl",
         "//xla_lite/analysis:leaf_table",

@@ -13,16 +13,22 @@
 #include "llvm-c/Error.h"
 #include "llvm-c/Target.h"
 #include "llvm-c/TargetMachine.h"
-#include "llvm-c/Transforms/PassBuilder.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/IR/Constants.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/LLVMContext.h"
+#include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Linker/Linker.h"
+#include "llvm/Pass.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/raw_ostream.h"
+#include "llvm/Transforms/IPO/AlwaysInliner.h"
+#include "llvm/Transforms/IPO/GlobalDCE.h"
+#include "llvm/Transforms/Scalar.h"
 #include "xla_lite/codegen/llvm_memory.h"
 #include "xla_lite/ir/status_macros.h"
 
@@ -35,10 +41,6 @@ constexpr char kTriple[] = "nvptx64-nvidia-cuda";
 constexpr char kFeatures[] = "+ptx78";
 // A block has 65,536 registers, and a thread at most 255.
 constexpr int kThreadsWithAllRegisters = 256;
-// The emitters vectorize, unroll and hoist, and ptxas optimizes again.
-constexpr char kPasses[] =
-    "nvvm-reflect,always-inline,globaldce,function(sroa<preserve-cfg>,"
-    "instsimplify,simplifycfg,early-cse,adce)";
 
 using Machine = std::unique_ptr<LLVMOpaqueTargetMachine,
                                 decltype(&LLVMDisposeTargetMachine)>;
@@ -148,14 +150,36 @@ absl::Status LinkLibdevice(llvm::Module& module) {
   return absl::OkStatus();
 }
 
-absl::Status Optimize(llvm::Module& module, const Machine& machine) {
-  LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-  llvm::Error error = llvm::unwrap(
-      LLVMRunPasses(llvm::wrap(&module), kPasses, machine.get(), options));
-  LLVMDisposePassBuilderOptions(options);
-  return error ? absl::InternalError("LLVM's passes failed: " +
-                                     llvm::toString(std::move(error)))
-               : absl::OkStatus();
+// Libdevice asks how it is being compiled. All answers but the architecture are
+// 0: subnormals, for one, are kept.
+void AnswerLibdevice(llvm::Module& module, const GpuTarget& device) {
+  llvm::Function* question = module.getFunction("__nvvm_reflect");
+  if (question == nullptr) return;
+  for (llvm::User* user : llvm::make_early_inc_range(question->users())) {
+    auto* call = llvm::dyn_cast<llvm::CallInst>(user);
+    if (call == nullptr) continue;
+    llvm::StringRef name;
+    llvm::getConstantStringInfo(call->getArgOperand(0), name);
+    call->replaceAllUsesWith(llvm::ConstantInt::get(
+        call->getType(),
+        name == "__CUDA_ARCH" ? device.compute_capability * 10 : 0));
+    call->eraseFromParent();
+  }
+}
+
+// The emitters vectorize, unroll and hoist, and ptxas optimizes again. To name
+// the passes in text would link all of LLVM's, which adds 14 MB.
+void Optimize(llvm::Module& module, const Machine& machine) {
+  llvm::legacy::PassManager passes;
+  LLVMAddAnalysisPasses(machine.get(), llvm::wrap(&passes));
+  passes.add(llvm::createAlwaysInlinerLegacyPass());
+  passes.add(llvm::createSROAPass());
+  passes.add(llvm::createInstSimplifyLegacyPass());
+  passes.add(llvm::createCFGSimplificationPass());
+  passes.add(llvm::createEarlyCSEPass());
+  passes.add(llvm::createDeadCodeEliminationPass());
+  passes.add(llvm::createGlobalDCEPass());
+  passes.run(module);
 }
 
 absl::StatusOr<std::string> WritePtx(llvm::Module& module,
@@ -198,7 +222,8 @@ absl::StatusOr<Module> GenerateModule(const std::vector<PendingKernel>& kernels,
     return absl::InternalError("the gpu back end generated wrong LLVM IR: " +
                                problems);
   XL_RETURN_IF_ERROR(LinkLibdevice(module));
-  XL_RETURN_IF_ERROR(Optimize(module, machine));
+  AnswerLibdevice(module, device);
+  Optimize(module, machine);
   if (listing != nullptr) llvm::raw_string_ostream(*listing) << module;
   llvm::raw_string_ostream bitcode(result.bitcode);
   llvm::WriteBitcodeToFile(module, bitcode);

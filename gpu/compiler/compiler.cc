@@ -22,8 +22,8 @@ absl::StatusOr<Program> Compile(std::unique_ptr<HloModule> module,
                                 const CompilerOptions& options,
                                 ThreadPool& pool) {
   const PassOptions& pass_options = options.pipeline.pass_options;
-  XL_ASSIGN_OR_RETURN(const GpuTarget device,
-                      GpuTargetFor(options.architecture));
+  XL_ASSIGN_OR_RETURN(GpuTarget device, GpuTargetFor(options.architecture));
+  device.is_plain = options.is_plain;
   AddRngCounterParameter(*module);
   XL_RETURN_IF_ERROR(OptimizeForGpu(*module, options.pipeline, device));
   XL_ASSIGN_OR_RETURN(

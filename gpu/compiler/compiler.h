@@ -19,6 +19,7 @@ struct CompilerOptions {
   // Whether to run ptxas, for the cubins and for each kernel's registers and
   // spills. The simulator needs neither.
   bool assemble = true;
+  bool is_plain = false;  // See GpuTarget.
 };
 
 // Compiles a verified module, on the threads of `pool`. It needs no GPU.

@@ -17,6 +17,12 @@ constexpr PassOrder kOrders[] = {
      "the simplifier would fold its transposes back"},
     {"multi_output_fusion", "gpu-wide-fusion-splitter",
      "joining fusions adds up their operands"},
+    {"gpu-tf32", "library-call-expander",
+     "the products within factorizations must stay exact"},
+    {"algsimp", "gpu-convolution-canonicalizer",
+     "the simplifier would fold its transposes back"},
+    {"gpu-row-fusion", "gpu-epilogue-fusion",
+     "it takes only what would otherwise be a kernel of its own"},
     {"reshape-to-bitcast", "gpu-row-fusion", "a row passes through bitcasts"},
 };
 
@@ -24,21 +30,20 @@ constexpr PassOrder kOrders[] = {
 
 absl::Status OptimizeForGpu(HloModule& module, const PipelineOptions& options,
                             const GpuTarget& target) {
-  XL_RETURN_IF_ERROR(CheckSupported(*module.entry()));
-  for (const HloComputation* computation : module.Computations()) {
-    for (const HloInstruction* op : computation->Instructions()) {
-      if (CallsOutOfProgram(*op))
-        return UnsupportedAt(
-            *op, absl::StrCat("cannot run \"", op->Get(attr::kCustomCallTarget),
-                              "\" on a GPU: it needs LAPACK, which only the "
-                              "CPU and the interpreter call"));
-    }
-  }
+  XL_RETURN_IF_ERROR(CheckSupported(*module.entry(), NamedTargets(module)));
+  const auto unless_plain = [&](std::string_view name) {
+    return target.is_plain ? PipelineStep(std::string(name),
+                                          [](HloModule&, const PassOptions&) {
+                                            return false;
+                                          })
+                           : PipelineStep(std::string(name));
+  };
   const PipelineStep steps[] = {
       "gpu-fft-expander",
       SimplificationStep(),
       "simplify-sorts",
       "gpu-dot-canonicalizer",
+      unless_plain("gpu-convolution-canonicalizer"),
       "double-buffering",
       "tuple-simplifier",
       "cse",
@@ -53,8 +58,10 @@ absl::Status OptimizeForGpu(HloModule& module, const PipelineOptions& options,
       "gpu-wide-fusion-splitter",
       "reshape-to-bitcast",
       "gpu-row-fusion",
+      unless_plain("gpu-epilogue-fusion"),
   };
-  return RunBackendPipeline({}, steps, kOrders, module, options);
+  return RunBackendPipeline({unless_plain("gpu-tf32")}, steps, kOrders, module,
+                            options);
 }
 
 }  // namespace xla_lite::gpu

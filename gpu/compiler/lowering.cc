@@ -58,7 +58,10 @@ class Lowering {
         .arena_bytes = buffers_.arena_bytes(),
         .constants = buffers_.constants(),
         .donated_buffers = DonatedBuffers(*entry.parent()),
-        .takes_rng_counter = RngCounterParameter(*entry.parent()) != nullptr};
+        .takes_rng_counter = RngCounterParameter(*entry.parent()) != nullptr,
+        .updates_in_place = true};
+    for (const auto& [argument, result] : program.donated_buffers)
+      donors_[argument] = result;
     arguments_ = ArrayNumbers(Shape::Tuple(program.parameter_shapes));
     results_ = ArrayNumbers(program.result_shape);
     XL_ASSIGN_OR_RETURN(program.commands,
@@ -68,7 +71,10 @@ class Lowering {
 
   // For LowerComputation.
   absl::Status AddKernel(const HloInstruction& kernel, CommandList& to) {
-    return LowerInstruction(kernel, to);
+    if (kernel.opcode() != HloOpcode::kCustomCall)
+      return LowerInstruction(kernel, to);
+    LowerCall(kernel, to);
+    return absl::OkStatus();
   }
   static bool NeedsCondition(const HloInstruction& loop) {
     return !AnnotatedTripCount(loop);
@@ -90,6 +96,10 @@ class Lowering {
     if (slice.size == 0) return {};
     switch (slice.kind) {
       case BufferSlice::Kind::kParameter:
+        if (const auto result = donors_.find(arguments_[slice.index]);
+            result != donors_.end())
+          return {Slice::Kind::kResult, result->second, slice.offset,
+                  slice.size};
         return {Slice::Kind::kArgument, arguments_[slice.index], slice.offset,
                 slice.size};
       case BufferSlice::Kind::kResult:
@@ -105,6 +115,30 @@ class Lowering {
 
   Slice SliceOf(const HloInstruction& array) const {
     return SliceOf(buffers_.slice(array));
+  }
+
+  void LowerCall(const HloInstruction& instruction,
+                 CommandList& commands) const {
+    CustomCallSignature signature = SignatureOfCustomCall(instruction);
+    Call call = {instruction.Get(attr::kCustomCallTarget),
+                 instruction.Get(attr::kBackendConfig),
+                 std::move(signature.operands), std::move(signature.results)};
+    const auto add_arrays = [&](const HloInstruction& value,
+                                std::vector<Slice>& slices) {
+      const std::vector<Shape> leaves = value.shape().Leaves();
+      for (size_t i = 0; i < leaves.size(); ++i) {
+        if (leaves[i].IsArray())
+          slices.push_back(SliceOf(buffers_.slices(value)[i]));
+      }
+    };
+    for (const HloInstruction* operand : instruction.operands())
+      add_arrays(*operand, call.operands);
+    add_arrays(instruction, call.results);
+    for (const auto& [operand, result] : signature.aliases)
+      commands.push_back(
+          {Copy{std::exchange(call.operands[operand], call.results[result]),
+                call.results[result]}});
+    commands.push_back({std::move(call)});
   }
 
   absl::Status LowerInstruction(const HloInstruction& instruction,
@@ -133,11 +167,16 @@ class Lowering {
           commands.push_back({Copy{buffers[copy->from], buffers[copy->to]}});
       } else if (const auto* fill = std::get_if<PlannedFill>(&step)) {
         commands.push_back({Fill{buffers[fill->to], fill->byte}});
+      } else if (const auto* offer = std::get_if<PlannedConvolution>(&step)) {
+        commands.push_back(
+            {Convolution{offer->geometry, buffers[{0}], buffers[{1}],
+                         buffers[{2}], buffers[offer->is_left]}});
       } else {
-        auto [gemm, lhs, rhs, out] = std::get<PlannedGemm>(step);
+        auto [gemm, lhs, rhs, out, bias] = std::get<PlannedGemm>(step);
         gemm.lhs.slice = buffers[lhs];
         gemm.rhs.slice = buffers[rhs];
         gemm.out.slice = buffers[out];
+        if (bias) gemm.bias = buffers[*bias];
         commands.push_back({gemm});
       }
     }
@@ -179,6 +218,8 @@ class Lowering {
   const int most_modules_;
   IntList arguments_;
   IntList results_;
+  // From a donated argument to its result, whose memory it is in.
+  absl::flat_hash_map<int64_t, int64_t> donors_;
   absl::flat_hash_map<const HloInstruction*, Plan, AlikeHash, AlikeEqual>
       plans_;
   // The module of each kernel, and its number there.
@@ -196,18 +237,20 @@ absl::StatusOr<BufferAssignment> PlanGpuMemory(
   const auto scratch_bytes = [&](const HloInstruction& instruction) {
     const auto [bytes, is_new] =
         known.try_emplace({&instruction, instruction.id()}, 0);
-    const bool is_loop =
-        instruction.opcode() == HloOpcode::kFusion &&
-        instruction.Get(attr::kFusionKind) != FusionKind::kInput;
-    if (is_new && NeedsKernel(instruction) && !is_loop) {
+    const bool needs_none =
+        instruction.opcode() == HloOpcode::kCustomCall ||
+        (instruction.opcode() == HloOpcode::kFusion &&
+         instruction.Get(attr::kFusionKind) != FusionKind::kInput);
+    if (is_new && NeedsKernel(instruction) && !needs_none) {
       // Lowering reports an error.
       bytes->second =
           PlanInstruction(instruction, device).value_or(Plan()).scratch_bytes;
     }
     return bytes->second;
   };
-  return PlanMemory(
-      module, {.memory_limit = memory_limit, .scratch_bytes = scratch_bytes});
+  return PlanMemory(module, {.donate = true,
+                             .memory_limit = memory_limit,
+                             .scratch_bytes = scratch_bytes});
 }
 
 absl::StatusOr<LoweredModule> Lower(const HloModule& module,

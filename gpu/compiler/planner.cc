@@ -3,11 +3,13 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "gpu/emitters/loops.h"
 #include "gpu/emitters/reduction.h"
 #include "gpu/emitters/row_kernel.h"
 #include "gpu/emitters/scan.h"
+#include "gpu/library/epilogue_fusion.h"
 #include "gpu/library/library.h"
 #include "gpu/passes/row_fusion.h"
 #include "xla_lite/analysis/leaf_table.h"
@@ -20,6 +22,8 @@ namespace {
 
 absl::StatusOr<Plan> PlanFusion(const HloInstruction& fusion,
                                 const GpuTarget& device) {
+  if (std::optional<Plan> product = PlanEpilogueFusion(fusion))
+    return *std::move(product);
   if (const std::optional<int64_t> rows = FusedRowsOf(fusion))
     return PlanRowKernel(fusion, *rows, device);
   XL_ASSIGN_OR_RETURN(const LoopNest nest, LoopNest::Create(fusion));

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -58,14 +59,21 @@ struct PlannedGemm {
   PlanBuffer lhs;
   PlanBuffer rhs;
   PlanBuffer out;
+  std::optional<PlanBuffer> bias;
+};
+
+// Of the first two operands, into the result.
+struct PlannedConvolution {
+  ConvolutionGeometry geometry;
+  PlanBuffer is_left;
 };
 
 // How one instruction runs. Instructions that are alike share a plan, so it may
 // depend on opcode, shapes, attributes and callees, but not on what produces
 // the operands. Only a fusion's result can overlap an operand.
 struct Plan {
-  std::vector<
-      std::variant<PlannedLaunch, PlannedCopy, PlannedFill, PlannedGemm>>
+  std::vector<std::variant<PlannedLaunch, PlannedCopy, PlannedFill, PlannedGemm,
+                           PlannedConvolution>>
       steps;
   int64_t scratch_bytes = 0;
 };

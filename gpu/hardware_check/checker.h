@@ -13,7 +13,8 @@
 
 namespace xla_lite::gpu {
 
-using DeviceFactory = std::function<absl::StatusOr<std::shared_ptr<Device>>()>;
+using DeviceFactory =
+    std::function<absl::StatusOr<std::shared_ptr<Device>>(const Features&)>;
 
 struct CheckOptions {
   // Which of a case's programs to run: 80 for sm_80, or 0 for the newest that
@@ -23,6 +24,7 @@ struct CheckOptions {
   bool time_workloads = true;
   // A case that takes longer fails.
   int timeout_seconds = 300;
+  Features features;
 };
 
 struct CheckReport {
@@ -35,6 +37,8 @@ struct CheckReport {
   int64_t passed = 0;
   int64_t failed = 0;
   std::vector<Time> times;
+  // The slowest of each workload, each timed alone.
+  std::vector<Time> kernels;
 };
 
 // Checks the TestCase in each file, and writes a line about each to `log`.
@@ -46,6 +50,13 @@ struct CheckReport {
 absl::StatusOr<CheckReport> CheckCases(const std::vector<std::string>& paths,
                                        const DeviceFactory& create_device,
                                        const CheckOptions& options, FILE* log);
+
+// The whole check, in which one failure hides no other. First come the cases
+// that need no feature, with all turned off. Then `features.NAME_*`, with only
+// that one on. Then `workloads.*`, with the features that have passed.
+absl::StatusOr<CheckReport> CheckInStages(const std::vector<std::string>& paths,
+                                          const DeviceFactory& create_device,
+                                          CheckOptions options, FILE* log);
 
 }  // namespace xla_lite::gpu
 

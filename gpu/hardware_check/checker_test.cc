@@ -67,7 +67,7 @@ std::string Save(const std::string& name, const std::string& bytes) {
   return path;
 }
 
-absl::StatusOr<std::shared_ptr<Device>> Simulator() {
+absl::StatusOr<std::shared_ptr<Device>> Simulator(const Features& = {}) {
   return CreateSimulator(90, nullptr);
 }
 
@@ -101,11 +101,12 @@ TEST(CheckerTest, GoesOnAfterFailuresAndTimesWhatPassed) {
   test.expected[1].SetDouble(4095, test.expected[1].GetDouble(4095) + 1e-3);
   const std::string wrong = Encode(test);
   test.programs[0].commands.push_back({Fill{{.offset = 1 << 30, .size = 4}}});
+  TestCase workload = MakeCase(kModule, kModule, {0.1, 50, 1}, true);
+  workload.name = "workloads.loop";
   const Outcome outcome =
       Check({Save("good", good), Save("wrong", wrong), Save("damaged", damaged),
              Save("cut", good.substr(0, 5)), Save("malformed", Encode(test)),
-             Save("workload",
-                  Encode(MakeCase(kModule, kModule, {0.1, 50, 1}, true)))},
+             Save("workload", Encode(workload))},
             {});
   SCOPED_TRACE(outcome.log);
   EXPECT_TRUE(outcome.log.ends_with("\n2 passed, 4 failed\n"));
@@ -115,9 +116,32 @@ TEST(CheckerTest, GoesOnAfterFailuresAndTimesWhatPassed) {
   EXPECT_TRUE(outcome.Failed("malformed", "malformed GPU program"));
   ASSERT_EQ(outcome.report.value().times.size(), 1u);
   EXPECT_EQ(outcome.report->times[0].name, "workload");
+  EXPECT_FALSE(outcome.report->kernels.empty());
 
   EXPECT_TRUE(Check({Save("good", good)}, {.compute_capability = 90})
                   .Failed("good", "not compiled for this architecture"));
+}
+
+TEST(CheckerTest, TheWorkloadsDoWithoutAFeatureThatFails) {
+  const std::string good =
+      Encode(MakeCase(kModule, kModule, {0.1, 50, 1}, false));
+  const std::string path = testing::TempDir() + "/stages";
+  FILE* log = std::fopen(path.c_str(), "w");
+  const auto report = CheckInStages(
+      {Save("features.cudnn", good), Save("features.graphs", ""),
+       Save("kernels.a", good), Save("workloads.a", good)},
+      [](const Features& features) {
+        return features.graphs && features.cudnn
+                   ? absl::InternalError("graphs are on")
+                   : Simulator();
+      },
+      {}, log);
+  std::fclose(log);
+  ASSERT_TRUE(report.ok()) << report.status();
+  EXPECT_EQ(std::pair(report->passed, report->failed),
+            std::pair(int64_t{3}, int64_t{1}));
+  EXPECT_NE(ReadFile(path).value().find("== workloads, without graphs\n"),
+            std::string::npos);
 }
 
 TEST(CheckerTest, SummariesTellRoundingFromFaults) {
@@ -162,11 +186,13 @@ TEST(CheckerTest, SaysWhyThereIsNoDevice) {
     return std::string(
         Check({"unread"}, {}, create_device).report.status().message());
   };
-  EXPECT_EQ(
-      error([]() -> Result { return absl::UnavailableError("no driver"); }),
-      "no driver");
-  EXPECT_EQ(error([]() -> Result { _exit(9); }), "the process exited with 9");
-  EXPECT_EQ(error([]() -> Result {
+  EXPECT_EQ(error([](const Features&) -> Result {
+              return absl::UnavailableError("no driver");
+            }),
+            "no driver");
+  EXPECT_EQ(error([](const Features&) -> Result { _exit(9); }),
+            "the process exited with 9");
+  EXPECT_EQ(error([](const Features&) -> Result {
               std::raise(SIGALRM);
               _exit(0);
             }),

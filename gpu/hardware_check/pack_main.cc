@@ -36,6 +36,7 @@ namespace xla_lite::gpu {
 namespace {
 
 constexpr const char* kKernelCases = "testdata/hardware_check/kernels.hlo";
+constexpr const char* kFeatureCases = "testdata/hardware_check/features.hlo";
 constexpr const char* kWorkloads = "tools/bench/workloads/";
 // Seeded integers are below this, unless a workload says otherwise.
 constexpr double kIntegerBound = 100;
@@ -45,6 +46,7 @@ struct PackOptions {
   std::string filter;
   // Keeps what the simulator needs, and what a GPU does not.
   bool simulate = false;
+  bool time = false;
 };
 
 std::vector<Shape> ArrayShapes(const std::vector<Shape>& shapes) {
@@ -97,19 +99,21 @@ class Packer {
   // Returns the files' paths.
   absl::StatusOr<std::vector<std::string>> Pack() {
     XL_RETURN_IF_ERROR(MakeDirectories(options_.folder));
-    XL_RETURN_IF_ERROR(PackKernelCases());
+    XL_RETURN_IF_ERROR(PackFile(kKernelCases, "kernels."));
+    XL_RETURN_IF_ERROR(PackFile(kFeatureCases, "features."));
     XL_RETURN_IF_ERROR(PackSemanticsCases());
     XL_RETURN_IF_ERROR(PackWorkloads());
     return paths_;
   }
 
  private:
-  absl::Status PackKernelCases() {
-    XL_ASSIGN_OR_RETURN(const std::string text, ReadFile(kKernelCases));
+  absl::Status PackFile(const std::string& path, std::string_view prefix) {
+    XL_ASSIGN_OR_RETURN(const std::string text, ReadFile(path));
     for (const InputPart& part : SplitInput(text)) {
       XL_ASSIGN_OR_RETURN(const auto module,
-                          ParseModule(part.AtItsLine(), kKernelCases));
-      TestCase test = {absl::StrCat("kernels.", module->name())};
+                          ParseModule(part.AtItsLine(), path));
+      TestCase test = {.name = absl::StrCat(prefix, module->name()),
+                       .is_workload = path == kFeatureCases};
       for (int64_t i = 0; i < module->entry()->parameter_count(); ++i) {
         for (const Shape& shape :
              ArrayShapes({module->entry()->parameter(i)->shape()}))
@@ -167,6 +171,8 @@ class Packer {
       const std::string path = kWorkloads + name.str() + ".hlo";
       XL_ASSIGN_OR_RETURN(const std::string text, ReadFile(path));
       XL_ASSIGN_OR_RETURN(const auto module, ParseModule(text, path));
+      XL_RETURN_IF_ERROR(Write(test, *module));
+      test.name = "plain." + name.str();
       XL_RETURN_IF_ERROR(Write(std::move(test), *module));
     }
     return absl::OkStatus();
@@ -200,9 +206,16 @@ class Packer {
     // No GPU could match a summary that is not finite.
     XL_RETURN_IF_ERROR(CheckResults(test, test.expected));
     for (const char* architecture : {"sm_80", "sm_90"}) {
-      XL_ASSIGN_OR_RETURN(test.programs.emplace_back(),
-                          Compile(CloneModule(module),
-                                  {.architecture = architecture}, *host_.pool));
+      XL_ASSIGN_OR_RETURN(
+          test.programs.emplace_back(),
+          Compile(
+              CloneModule(module),
+              {.pipeline = {.pass_options = {.fast_math = test.name.ends_with(
+                                                 "fast_math")}},
+               .architecture = architecture,
+               .is_plain = !test.name.starts_with("features.") &&
+                           !test.name.starts_with("workloads.")},
+              *host_.pool));
       if (options_.simulate) continue;
       for (Module& code : test.programs.back().modules) code.bitcode.clear();
     }
@@ -221,6 +234,8 @@ absl::Status Main(const std::vector<std::string>& arguments) {
             "Only the cases with this in their name.");
   flags.Add("simulate", &options.simulate,
             "Also checks them on the simulator.");
+  flags.Add("time", &options.time,
+            "And times the simulator, to rehearse that too.");
   XL_ASSIGN_OR_RETURN(const std::vector<std::string> rest,
                       flags.Parse(arguments));
   if (rest.size() != 1)
@@ -232,13 +247,14 @@ absl::Status Main(const std::vector<std::string>& arguments) {
     return absl::NotFoundError("no case matches " + options.filter);
   if (!options.simulate) return absl::OkStatus();
   std::sort(paths.begin(), paths.end());
-  const auto simulator = [] {
+  const auto simulator = [](const Features& features) {
     return CreateSimulator(90,
-                           std::make_shared<ThreadPool>(AvailableCpuCount()));
+                           std::make_shared<ThreadPool>(AvailableCpuCount()),
+                           {features, /*rounds_to_tf32=*/true});
   };
-  XL_ASSIGN_OR_RETURN(
-      const CheckReport report,
-      CheckCases(paths, simulator, {.time_workloads = false}, stdout));
+  XL_ASSIGN_OR_RETURN(const CheckReport report,
+                      CheckInStages(paths, simulator,
+                                    {.time_workloads = options.time}, stdout));
   return report.failed == 0
              ? absl::OkStatus()
              : absl::InternalError("some cases failed on the simulator");

@@ -82,10 +82,10 @@ int Main(const std::vector<std::string>& arguments) {
   if (paths.empty())
     return Fail(kBadUsage, absl::StrCat(folder, " has no case that matches '",
                                         filter, "'"));
-  const absl::StatusOr<CheckReport> report = CheckCases(
+  const absl::StatusOr<CheckReport> report = CheckInStages(
       paths,
-      []() -> absl::StatusOr<std::shared_ptr<Device>> {
-        return CreateCudaDevice();
+      [](const Features& features) -> absl::StatusOr<std::shared_ptr<Device>> {
+        return CreateCudaDevice({.features = features});
       },
       options, stdout);
   if (!report.ok()) return Fail(kNoGpu, report.status().message());

@@ -25,7 +25,7 @@ struct TestCase {
   std::vector<Literal> arguments;
   std::vector<double> scales;
 
-  // A workload is timed, and too large to store: it expects summaries.
+  // Whether it is too large to store, and so expects summaries.
   bool is_workload = false;
   std::vector<Literal> expected;
 };

@@ -37,8 +37,6 @@ def main() -> int:
     except RuntimeError as error:
         print(f"jax {jax.__version__} cannot use a {args.platform}: {error}")
         return 1
-    # By default JAX rounds the operands of f32 products to TF32, and xla_lite does not.
-    jax.config.update("jax_default_matmul_precision", "highest")
     ours = dict(line.split() for line in args.times.read_text().splitlines())
 
     print(f"\njax {jax.__version__} on {device.device_kind}; above 1, xla_lite is faster")

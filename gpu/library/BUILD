@@ -1,4 +1,5 @@
 load("//bazel:cc.bzl", "xla_lite_library", "xla_lite_test")
+load("//bazel:pass.bzl", "xla_lite_pass")
 load("//xla_lite/testing:golden.bzl", "hlo_golden_test")
 
 package(default_visibility = ["//:internal"])
@@ -8,6 +9,7 @@ xla_lite_library(
     srcs = ["dot_canonicalizer.cc"],
     hdrs = ["dot_canonicalizer.h"],
     deps = [
+        "//gpu/passes:tf32",
         "//gpu/runtime:program",
         "//third_party:absl",
         "//xla_lite/ir",
@@ -38,7 +40,9 @@ xla_lite_library(
 xla_lite_library(
     name = "all_passes",
     deps = [
+        ":convolution_canonicalizer",
         ":dot_canonicalizer",
+        ":epilogue_fusion",
         ":fft_expander",
     ],
 )
@@ -60,6 +64,7 @@ xla_lite_library(
     ],
     hdrs = ["library.h"],
     deps = [
+        ":convolution_canonicalizer",
         ":dot_canonicalizer",
         ":fft_expander",
         "//gpu/emitters:kernel_builder",
@@ -93,5 +98,42 @@ xla_lite_test(
         "//third_party:absl",
         "//xla_lite/interpreter:compare",
         "//xla_lite/testing:random_products",
+    ],
+)
+
+xla_lite_pass(
+    name = "epilogue_fusion",
+    test_deps = ["//xla_lite/passes/fusion"],
+    deps = [
+        ":dot_canonicalizer",
+        "//gpu/emitters:plan",
+        "//gpu/runtime:program",
+        "//xla_lite/pass",
+        "//xla_lite/passes/fusion:outline",
+    ],
+)
+
+xla_lite_pass(
+    name = "convolution_canonicalizer",
+    deps = [
+        "//gpu/emitters:kernel_builder",
+        "//gpu/emitters:plan",
+        "//gpu/passes:tf32",
+        "//gpu/runtime:device",
+        "//gpu/runtime:program",
+    ],
+)
+
+xla_lite_test(
+    name = "cudnn_offer_test",
+    deps = [
+        "//gpu/compiler",
+        "//gpu/emitters:kernel_builder",
+        "//gpu/runtime:gpu_executable",
+        "//gpu/runtime:program",
+        "//gpu/simulator",
+        "//parser",
+        "//xla_lite/runtime:executable",
+        "//xla_lite/runtime:thread_pool",
     ],
 )

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "gpu/passes/tf32.h"
 #include "xla_lite/ir/builder.h"
 #include "xla_lite/ir/dimensions.h"
 #include "xla_lite/pass/registry.h"
@@ -95,8 +96,11 @@ HloInstruction* BuildGemm(Builder& b, const HloInstruction& dot) {
                              ? Join(batch, free, contracting)
                              : Join(batch, contracting, free));
   }
+  AttributeMap attributes = DimensionNumbers(lhs, rhs);
+  if (MayUseTf32(dot))
+    attributes.Set(attr::kOperandPrecision, dot.Get(attr::kOperandPrecision));
   return b.Convert(b.Op(HloOpcode::kDot, Shape(type, dot.shape().dimensions()),
-                        {lhs.value, rhs.value}, DimensionNumbers(lhs, rhs)),
+                        {lhs.value, rhs.value}, std::move(attributes)),
                    dot.element_type());
 }
 
@@ -143,6 +147,7 @@ std::optional<Gemm> AsGemm(const HloInstruction& dot) {
   }
   gemm.input_type = lhs.value->element_type();
   gemm.output_type = dot.element_type();
+  gemm.allow_tf32 = MayUseTf32(dot);
   gemm.lhs = *left;
   gemm.rhs = *right;
   gemm.out = {.row_stride = gemm.n, .batch_stride = gemm.m * gemm.n};

@@ -1,9 +1,11 @@
 #include "gpu/library/library.h"
 
 #include <optional>
+#include <utility>
 
 #include "gpu/library/contraction.h"
 #include "gpu/library/contraction_kernels.h"
+#include "gpu/library/convolution_canonicalizer.h"
 #include "gpu/library/dot_canonicalizer.h"
 #include "gpu/library/fft_kernel.h"
 #include "gpu/library/sort.h"
@@ -25,8 +27,9 @@ absl::StatusOr<Plan> PlanProduct(const HloInstruction& product,
                          "on the GPU, a complex product must be a dot that "
                          "cuBLAS takes, with sizes below 2^31");
   }
-  return PlanContraction(
-      is_dot ? DescribeDot(product) : DescribeConvolution(product), device);
+  if (is_dot) return PlanContraction(DescribeDot(product), device);
+  Plan own = PlanContraction(DescribeConvolution(product), device);
+  return device.is_plain ? own : OfferToCudnn(product, std::move(own));
 }
 
 }  // namespace

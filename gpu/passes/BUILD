@@ -1,4 +1,5 @@
 load("//bazel:cc.bzl", "xla_lite_library")
+load("//bazel:pass.bzl", "xla_lite_pass")
 load("//xla_lite/testing:golden.bzl", "hlo_golden_test")
 
 package(default_visibility = ["//:internal"])
@@ -44,6 +45,7 @@ xla_lite_library(
     name = "all_passes",
     deps = [
         ":row_fusion",
+        ":tf32",
         ":wide_fusion_splitter",
     ],
 )
@@ -74,4 +76,8 @@ hlo_golden_test(
     name = "wide_fusion_splitter_test",
     srcs = ["//testdata/gpu_wide_fusion_splitter"],
     deps = [":wide_fusion_splitter_with_low_limit"],
+)
+
+xla_lite_pass(
+    name = "tf32",
 )

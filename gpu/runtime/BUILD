@@ -27,11 +27,16 @@ xla_lite_library(
     srcs = ["gpu_executable.cc"],
     hdrs = ["gpu_executable.h"],
     deps = [
+        ":check_program",
         ":device",
+        ":issuer",
+        ":memory_pool",
         ":program",
         "//third_party:absl",
         "//xla_lite/ir:literal",
+        "//xla_lite/runtime:custom_call",
         "//xla_lite/runtime:executable",
+        "//xla_lite/runtime:host",
         "//xla_lite/runtime:rng_sequence",
     ],
 )
@@ -66,5 +71,46 @@ xla_lite_library(
         "//xla_lite/ir:literal",
         "//xla_lite/runtime:program_checks",
         "//xla_lite/runtime:serialization",
+    ],
+)
+
+xla_lite_library(
+    name = "memory_pool",
+    srcs = ["memory_pool.cc"],
+    hdrs = ["memory_pool.h"],
+    deps = [
+        ":device",
+        ":program",
+        "//third_party:absl",
+        "//xla_lite/ir:literal",
+        "//xla_lite/runtime:device_memory",
+    ],
+)
+
+xla_lite_library(
+    name = "check_program",
+    srcs = ["check_program.cc"],
+    hdrs = ["check_program.h"],
+    deps = [
+        ":program",
+        "//third_party:absl",
+        "//xla_lite/ir:literal",
+    ],
+)
+
+xla_lite_library(
+    name = "issuer",
+    srcs = ["issuer.cc"],
+    hdrs = ["issuer.h"],
+    deps = [
+        ":device",
+        ":memory_pool",
+        ":program",
+        "//third_party:absl",
+        "//xla_lite/ir:literal",
+        "//xla_lite/runtime:custom_call",
+        "//xla_lite/runtime:device_memory",
+        "//xla_lite/runtime:host",
+        "//xla_lite/semantics:idioms",
     ],
 )

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
 #include "xla_lite/ir/status_macros.h"
 
 namespace xla_lite::gpu {
@@ -152,7 +153,67 @@ absl::Status CheckGemm(const BlasGemm& g) {
     return GemmError("the matrices of C overlap each other");
   if (Overlap(g.c, g.a) || Overlap(g.c, g.b))
     return GemmError("C overlaps an input");
+  if ((g.bias.size > 0 || g.relu) &&
+      (IsComplex(g.output_type) || g.output_type == PrimitiveType::kF64))
+    return GemmError("its type has no epilogue");
+  if (g.bias.size > 0 &&
+      (g.bias.size != g.m * ByteWidth(g.output_type) || Overlap(g.c, g.bias)))
+    return GemmError("the bias must be one column of C's type, outside C");
   return absl::OkStatus();
+}
+
+absl::Status CheckConvolution(const ConvolutionGeometry& g, DeviceSpan input,
+                              DeviceSpan kernel, DeviceSpan out) {
+  const auto error = [](std::string_view cause) {
+    return absl::InvalidArgumentError(absl::StrCat("convolution: ", cause));
+  };
+  for (const IntList* pair : {&g.input_size, &g.kernel_size, &g.output_size,
+                              &g.padding, &g.stride, &g.dilation}) {
+    if (pair->size() != 2 || std::ranges::min(*pair) < (pair != &g.padding) ||
+        std::ranges::max(*pair) > INT32_MAX)
+      return error("a height or a width is out of range");
+  }
+  if (g.groups < 1 || g.input_features % g.groups != 0 ||
+      g.output_features % g.groups != 0)
+    return error("its groups do not divide its features");
+  for (int d = 0; d < 2; ++d) {
+    if (g.output_size[d] != (g.input_size[d] + 2 * g.padding[d] -
+                             (g.kernel_size[d] - 1) * g.dilation[d] - 1) /
+                                    g.stride[d] +
+                                1)
+      return error("the size of its output does not follow from the others");
+  }
+  const auto fits = [&](DeviceSpan span, int64_t a, int64_t b,
+                        const IntList& size) {
+    const Shape shape(g.type, {a, b, size[0], size[1]});
+    return a > 0 && b > 0 && shape.ElementCount() <= INT32_MAX &&
+           shape.ByteSize() == span.size;
+  };
+  if (!fits(input, g.batch, g.input_features, g.input_size) ||
+      !fits(kernel, g.output_features, g.input_features / g.groups,
+            g.kernel_size) ||
+      !fits(out, g.batch, g.output_features, g.output_size))
+    return error("an array is not of its buffer's size");
+  return Overlap(out, input) || Overlap(out, kernel)
+             ? error("its output overlaps an input")
+             : absl::OkStatus();
+}
+
+absl::StatusOr<Features> Features::Without(std::string_view names) {
+  Features features;
+  for (const std::string_view name :
+       absl::StrSplit(names, ',', absl::SkipEmpty())) {
+    bool* feature = name == "graphs"     ? &features.graphs
+                    : name == "pinned"   ? &features.pinned
+                    : name == "cublaslt" ? &features.cublaslt
+                    : name == "cudnn"    ? &features.cudnn
+                                         : nullptr;
+    if (feature == nullptr)
+      return absl::InvalidArgumentError(absl::StrCat(
+          "'", name, "' is none of graphs, pinned, cublaslt and cudnn"));
+    *feature = false;
+  }
+  return features;
 }
 
 }  // namespace xla_lite::gpu

@@ -3,8 +3,11 @@
 
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <string>
+#include <string_view>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
@@ -53,7 +56,31 @@ struct BlasGemm {
   PrimitiveType input_type = PrimitiveType::kF32;
   PrimitiveType output_type = PrimitiveType::kF32;
   bool allow_tf32 = false;
+  // cuBLASLt's epilogue: m elements to add to each column, unless it is empty.
+  DeviceSpan bias;
+  bool relu = false;
 };
+
+// What a device may use beyond kernels, plain copies and cuBLAS. The hardware
+// check tries each alone.
+struct Features {
+  bool graphs = true;
+  bool pinned = true;  // Transfers through pinned memory, on their own stream.
+  bool cublaslt = true;
+  bool cudnn = true;
+
+  // All but those in a list such as "graphs,cudnn".
+  static absl::StatusOr<Features> Without(std::string_view names);
+};
+
+// Work that was recorded once, and is then issued in one call.
+class Graph {
+ public:
+  virtual ~Graph() = default;
+  virtual absl::Status Launch() = 0;
+};
+
+class MemoryPool;
 
 // A Module on a device, which must outlive it. `kernel` is an index into
 // Module::kernels.
@@ -94,6 +121,13 @@ class Device {
   // These two have finished with the host's memory when they return.
   virtual absl::Status CopyToDevice(const void* from, DeviceSpan to) = 0;
   virtual absl::Status CopyToHost(DeviceSpan from, void* to) = 0;
+  // The same for memory that no work is using. They need not wait for any.
+  virtual absl::Status Upload(const void* from, DeviceSpan to) {
+    return CopyToDevice(from, to);
+  }
+  virtual absl::Status Download(DeviceSpan from, void* to) {
+    return CopyToHost(from, to);
+  }
   virtual absl::Status CopyOnDevice(DeviceSpan from, DeviceSpan to) = 0;
   virtual absl::Status Fill(DeviceSpan to, uint8_t byte) = 0;
 
@@ -103,8 +137,34 @@ class Device {
 
   virtual absl::Status Gemm(const BlasGemm& gemm) = 0;
 
+  // False, with nothing done, if there is no cuDNN or it has no kernel for
+  // this.
+  virtual absl::StatusOr<bool> Convolve(const ConvolutionGeometry& geometry,
+                                        DeviceSpan input, DeviceSpan kernel,
+                                        DeviceSpan out) = 0;
+
+  // The launches, copies on the device, fills, products and convolutions that
+  // `issue` makes on this thread are not done, but recorded. The result is
+  // null, and `issue` is not called, if the device uses no graphs.
+  virtual absl::StatusOr<std::unique_ptr<Graph>> Record(
+      absl::FunctionRef<absl::Status()> issue) = 0;
+
+  // Lends the stream to a custom call.
+  virtual absl::Status WithStream(
+      absl::FunctionRef<absl::Status(void* stream)> work) = 0;
+
+  // The milliseconds that the work takes on the device, once it is done.
+  virtual absl::StatusOr<double> Time(
+      absl::FunctionRef<absl::Status()> issue) = 0;
+
   // Waits for all work so far.
   virtual absl::Status Synchronize() = 0;
+
+ private:
+  friend class MemoryPool;
+
+  std::mutex pool_mutex_;
+  std::weak_ptr<MemoryPool> pool_;
 };
 
 // Checks what CUDA asks of a launch on any GPU from sm_80 on: the sizes of grid
@@ -117,6 +177,11 @@ absl::Status CheckLaunch(const KernelInfo& kernel,
 // Checks what cuBLAS asks of these arguments (types, sizes, leading dimensions,
 // alignment, outputs that do not overlap), and that each matrix is in its span.
 absl::Status CheckGemm(const BlasGemm& gemm);
+
+// The same for cuDNN.
+absl::Status CheckConvolution(const ConvolutionGeometry& geometry,
+                              DeviceSpan input, DeviceSpan kernel,
+                              DeviceSpan out);
 
 }  // namespace xla_lite::gpu
 

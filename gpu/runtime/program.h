@@ -116,6 +116,49 @@ struct Gemm {
   double beta = 0;
   // Whether f32 and c64 inputs may be rounded to 10 bits of mantissa.
   bool allow_tf32 = false;
+  // Unless it is empty, n elements of the output's type that are then added to
+  // each row. Not for f64 or complex numbers, nor is the next.
+  Slice bias;
+  bool relu = false;  // Whether what is then below 0 becomes 0.
+};
+
+// A convolution of images, with no reversal. The arrays are NCHW and OIHW, or
+// with `features_last` NHWC and OHWI.
+struct ConvolutionGeometry {
+  PrimitiveType type = PrimitiveType::kF32;  // Or f16 or bf16, summed in f32.
+  bool features_last = false;
+  bool allow_tf32 = false;
+  int64_t batch = 0;
+  int64_t input_features = 0;
+  int64_t output_features = 0;
+  int64_t groups = 1;
+  // These have a height and a width. The padding is the same on both sides.
+  IntList input_size;
+  IntList kernel_size;
+  IntList output_size;
+  IntList padding;
+  IntList stride;
+  IntList dilation;
+};
+
+// Offers a convolution to cuDNN. The byte `is_left` becomes 0 if that takes it,
+// and otherwise 1, which tells the kernels that follow to compute it.
+struct Convolution {
+  ConvolutionGeometry geometry;
+  Slice input;
+  Slice kernel;
+  Slice out;
+  Slice is_left;
+};
+
+// Runs a custom call's target.
+struct Call {
+  std::string target;
+  std::string backend_config;
+  std::vector<Shape> operand_shapes;
+  std::vector<Shape> result_shapes;
+  std::vector<Slice> operands;
+  std::vector<Slice> results;
 };
 
 struct Command;
@@ -140,15 +183,15 @@ struct Conditional {
 
 // commands.push_back({Copy{from, to}});
 struct Command {
-  std::variant<Launch, Copy, Fill, Gemm, While, Conditional> action;
+  std::variant<Launch, Copy, Fill, Gemm, While, Conditional, Convolution, Call>
+      action;
 };
 
 // A compiled module, with nothing of HLO or LLVM left in it. Saved executables
 // hold it: after changing a type here, follow docs/saved_executables.md.
 //
-// The commands run
-// in order. They never write to arguments or constants, and must not count on
-// what the arena or a result holds at the start.
+// The commands run in order. They never write to arguments or constants, and
+// must not count on what the arena or a result holds at the start.
 struct Program {
   std::vector<Shape> parameter_shapes;
   Shape result_shape;
@@ -158,10 +201,12 @@ struct Program {
   std::vector<Literal> constants;
   std::vector<Module> modules;
   CommandList commands;
-  // Arguments are copied to the device, so the host's buffers may be shared.
   std::vector<DonatedBuffer> donated_buffers;
   // Whether the last parameter is not the caller's, but for WithRngCounter.
   bool takes_rng_counter = false;
+  // Whether the commands look for a donated argument in its result, and update
+  // it there. Otherwise the two must not share memory.
+  bool updates_in_place = false;
 };
 
 }  // namespace xla_lite::gpu

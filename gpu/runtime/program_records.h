@@ -21,15 +21,21 @@ XLA_LITE_RECORD(gpu::Copy, from, to);
 XLA_LITE_RECORD(gpu::Fill, to, byte);
 XLA_LITE_RECORD(gpu::GemmOperand, slice, transposed, row_stride, batch_stride);
 XLA_LITE_RECORD(gpu::Gemm, input_type, output_type, batch, m, n, k, lhs, rhs,
-                out, alpha, beta, allow_tf32);
+                out, alpha, beta, allow_tf32, bias, relu);
+XLA_LITE_RECORD(gpu::ConvolutionGeometry, type, features_last, allow_tf32,
+                batch, input_features, output_features, groups, input_size,
+                kernel_size, output_size, padding, stride, dilation);
+XLA_LITE_RECORD(gpu::Convolution, geometry, input, kernel, out, is_left);
+XLA_LITE_RECORD(gpu::Call, target, backend_config, operand_shapes,
+                result_shapes, operands, results);
 XLA_LITE_RECORD(gpu::While, condition, predicate, body, trip_count);
 XLA_LITE_RECORD(gpu::Conditional, selector, branches);
 XLA_LITE_NAMES(decltype(gpu::Command::action), launch, copy, fill, gemm, loop,
-               conditional);
+               conditional, convolution, call);
 XLA_LITE_RECORD(gpu::Command, action);
 XLA_LITE_RECORD(gpu::Program, parameter_shapes, result_shape,
                 compute_capability, arena_bytes, constants, modules, commands,
-                donated_buffers, takes_rng_counter);
+                donated_buffers, takes_rng_counter, updates_in_place);
 
 }  // namespace xla_lite
 

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <cstdint>
 #include <cstring>
+#include <numeric>
 #include <vector>
 
 #include "xla_lite/ir/float_format.h"
@@ -114,7 +115,10 @@ void MultiplyTile(const BlasGemm& g, int64_t batch, int64_t top, int64_t left) {
       for (int64_t i = top; i < top + rows; ++i) {
         T value = static_cast<T>(g.alpha) * *sum++;
         if (g.beta != 0) value += static_cast<T>(g.beta) * c.Get(i, j, part);
-        c.Set(i, j, part, value);
+        if (g.bias.size > 0)
+          value += Matrix<T>(g.bias, g.output_type, 0, g.m, false).Get(i, 0, 0);
+        // cuBLASLt does not promise to keep a NaN.
+        c.Set(i, j, part, g.relu && !(value > 0) ? 0 : value);
       }
     }
   }
@@ -131,6 +135,64 @@ void MultiplyOnHost(const BlasGemm& gemm, ThreadPool& pool) {
   pool.ParallelFor(gemm.batch_count * across * down, [&](int64_t task, int) {
     multiply(gemm, task / down / across, task % down * kTileRows,
              task / down % across * kTileColumns);
+  });
+}
+
+void ConvolveOnHost(const ConvolutionGeometry& g, DeviceSpan input,
+                    DeviceSpan kernel, DeviceSpan out, ThreadPool& pool) {
+  const auto place = [&](int64_t first, int64_t feature, int64_t features,
+                         int64_t y, int64_t x, const IntList& size) {
+    const int64_t pixel = y * size[1] + x, pixels = size[0] * size[1];
+    return first * features * pixels + (g.features_last
+                                            ? pixel * features + feature
+                                            : feature * pixels + pixel);
+  };
+  const auto read = [&](DeviceSpan span, int64_t at) {
+    const float value = Matrix<float>(span, g.type, 0, 0, false).Get(at, 0, 0);
+    return g.allow_tf32 ? RoundToTf32(value) : value;
+  };
+  const int64_t inputs = g.input_features / g.groups,
+                outputs = g.output_features / g.groups,
+                taps = g.kernel_size[0] * g.kernel_size[1];
+  std::vector<float> weights(g.output_features * taps * inputs);
+  for (int64_t i = 0; i < std::ssize(weights); ++i) {
+    const int64_t tap = i / inputs % taps;
+    weights[i] = read(kernel, place(i / inputs / taps, i % inputs, inputs,
+                                    tap / g.kernel_size[1],
+                                    tap % g.kernel_size[1], g.kernel_size));
+  }
+  pool.ParallelFor(g.batch * g.output_size[0] * g.groups, [&](int64_t task,
+                                                              int) {
+    const int64_t group = task % g.groups,
+                  y = task / g.groups % g.output_size[0],
+                  image = task / g.groups / g.output_size[0];
+    std::vector<float> patch(taps * inputs);
+    for (int64_t x = 0; x < g.output_size[1]; ++x) {
+      for (int64_t i = 0; i < std::ssize(patch); ++i) {
+        const int64_t from_y = y * g.stride[0] +
+                               i / inputs / g.kernel_size[1] * g.dilation[0] -
+                               g.padding[0];
+        const int64_t from_x = x * g.stride[1] +
+                               i / inputs % g.kernel_size[1] * g.dilation[1] -
+                               g.padding[1];
+        const bool is_inside = from_y >= 0 && from_y < g.input_size[0] &&
+                               from_x >= 0 && from_x < g.input_size[1];
+        patch[i] = is_inside
+                       ? read(input, place(image, group * inputs + i % inputs,
+                                           g.input_features, from_y, from_x,
+                                           g.input_size))
+                       : 0;
+      }
+      for (int64_t feature = group * outputs; feature < (group + 1) * outputs;
+           ++feature) {
+        const float sum = std::transform_reduce(
+            patch.begin(), patch.end(),
+            weights.begin() + feature * std::ssize(patch), 0.0F);
+        Matrix<float>(out, g.type, 0, 0, false)
+            .Set(place(image, feature, g.output_features, y, x, g.output_size),
+                 0, 0, sum);
+      }
+    }
   });
 }
 

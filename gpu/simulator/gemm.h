@@ -11,6 +11,10 @@ namespace xla_lite::gpu {
 // f64 and c128. If TF32 is allowed, inputs are rounded to it.
 void MultiplyOnHost(const BlasGemm& gemm, ThreadPool& pool);
 
+// The same for cuDNN, whose padding is zeros.
+void ConvolveOnHost(const ConvolutionGeometry& geometry, DeviceSpan input,
+                    DeviceSpan kernel, DeviceSpan out, ThreadPool& pool);
+
 }  // namespace xla_lite::gpu
 
 #endif  // XLA_LITE_GPU_SIMULATOR_GEMM_H_

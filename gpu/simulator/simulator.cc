@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
+#include <functional>
 #include <iterator>
 #include <map>
 #include <memory>
@@ -14,6 +16,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
 #include "gpu/simulator/block_runner.h"
 #include "gpu/simulator/gemm.h"
@@ -43,10 +46,38 @@ int64_t MaxSharedBytes(int compute_capability) {
 // A device address is the host's address of the same bytes.
 void* OnHost(DeviceSpan span) { return reinterpret_cast<void*>(span.address); }
 
+// Like CUDA's, it keeps the addresses that its calls had.
+class RecordedCalls final : public Graph {
+ public:
+  absl::Status Launch() override {
+    for (const auto& call : calls) XL_RETURN_IF_ERROR(call());
+    return absl::OkStatus();
+  }
+
+  std::vector<std::function<absl::Status()>> calls;
+};
+
+// The graph that this thread is recording.
+thread_local RecordedCalls* recording = nullptr;
+
+absl::Status Defer(std::function<absl::Status()> call) {
+  recording->calls.push_back(std::move(call));
+  return absl::OkStatus();
+}
+
+absl::Status CheckNotRecording() {
+  return recording == nullptr
+             ? absl::OkStatus()
+             : absl::FailedPreconditionError(
+                   "the host cannot wait for work that is only being recorded");
+}
+
 class Simulator final : public Device {
  public:
-  Simulator(int compute_capability, std::shared_ptr<ThreadPool> pool)
-      : compute_capability_(compute_capability),
+  Simulator(int compute_capability, std::shared_ptr<ThreadPool> pool,
+            const SimulatorOptions& options)
+      : options_(options),
+        compute_capability_(compute_capability),
         pool_(pool != nullptr ? std::move(pool)
                               : std::make_shared<ThreadPool>(1)),
         runners_(pool_->size()) {}
@@ -84,6 +115,7 @@ class Simulator final : public Device {
   }
 
   absl::Status CopyToDevice(const void* from, DeviceSpan to) override {
+    XL_RETURN_IF_ERROR(CheckNotRecording());
     const std::lock_guard lock(mutex_);
     XL_RETURN_IF_ERROR(CheckAllocated(to, "the target of a copy"));
     std::memcpy(OnHost(to), from, to.size);
@@ -91,6 +123,7 @@ class Simulator final : public Device {
   }
 
   absl::Status CopyToHost(DeviceSpan from, void* to) override {
+    XL_RETURN_IF_ERROR(CheckNotRecording());
     const std::lock_guard lock(mutex_);
     XL_RETURN_IF_ERROR(CheckAllocated(from, "the source of a copy"));
     std::memcpy(to, OnHost(from), from.size);
@@ -98,6 +131,8 @@ class Simulator final : public Device {
   }
 
   absl::Status CopyOnDevice(DeviceSpan from, DeviceSpan to) override {
+    if (recording != nullptr)
+      return Defer([=, this] { return CopyOnDevice(from, to); });
     const std::lock_guard lock(mutex_);
     XL_RETURN_IF_ERROR(CheckAllocated(from, "the source of a copy"));
     XL_RETURN_IF_ERROR(CheckAllocated(to, "the target of a copy"));
@@ -114,6 +149,8 @@ class Simulator final : public Device {
   }
 
   absl::Status Fill(DeviceSpan to, uint8_t byte) override {
+    if (recording != nullptr)
+      return Defer([=, this] { return Fill(to, byte); });
     const std::lock_guard lock(mutex_);
     XL_RETURN_IF_ERROR(CheckAllocated(to, "the target of a fill"));
     std::memset(OnHost(to), byte, to.size);
@@ -124,15 +161,65 @@ class Simulator final : public Device {
       const Module& module) override;
 
   absl::Status Gemm(const BlasGemm& gemm) override {
+    if (recording != nullptr) return Defer([=, this] { return Gemm(gemm); });
     const std::lock_guard lock(mutex_);
     XL_RETURN_IF_ERROR(CheckGemm(gemm));
     for (DeviceSpan matrices : {gemm.a, gemm.b, gemm.c})
       XL_RETURN_IF_ERROR(CheckAllocated(matrices, "a matrix of a product"));
-    MultiplyOnHost(gemm, *pool_);
+    if (gemm.bias.size > 0)
+      XL_RETURN_IF_ERROR(CheckAllocated(gemm.bias, "the bias of a product"));
+    if ((gemm.bias.size > 0 || gemm.relu) && !options_.features.cublaslt)
+      return absl::UnavailableError("a product's epilogue needs cuBLASLt");
+    BlasGemm as_run = gemm;
+    as_run.allow_tf32 &= options_.rounds_to_tf32;
+    MultiplyOnHost(as_run, *pool_);
     return absl::OkStatus();
   }
 
-  absl::Status Synchronize() override { return absl::OkStatus(); }
+  absl::StatusOr<bool> Convolve(const ConvolutionGeometry& geometry,
+                                DeviceSpan input, DeviceSpan kernel,
+                                DeviceSpan out) override {
+    XL_RETURN_IF_ERROR(CheckConvolution(geometry, input, kernel, out));
+    if (!options_.features.cudnn) return false;
+    if (recording != nullptr)
+      return Defer([=, this] {
+               return Convolve(geometry, input, kernel, out).status();
+             })
+          .ok();
+    const std::lock_guard lock(mutex_);
+    for (const DeviceSpan array : {input, kernel, out})
+      XL_RETURN_IF_ERROR(CheckAllocated(array, "an array of a convolution"));
+    ConvolutionGeometry as_run = geometry;
+    as_run.allow_tf32 &= options_.rounds_to_tf32;
+    ConvolveOnHost(as_run, input, kernel, out, *pool_);
+    return true;
+  }
+
+  absl::StatusOr<std::unique_ptr<Graph>> Record(
+      absl::FunctionRef<absl::Status()> issue) override {
+    if (!options_.features.graphs) return nullptr;
+    auto graph = std::make_unique<RecordedCalls>();
+    recording = graph.get();
+    const absl::Cleanup done = [] { recording = nullptr; };
+    XL_RETURN_IF_ERROR(issue());
+    return graph;
+  }
+
+  absl::Status WithStream(
+      absl::FunctionRef<absl::Status(void*)> work) override {
+    return work(nullptr);
+  }
+
+  absl::StatusOr<double> Time(
+      absl::FunctionRef<absl::Status()> issue) override {
+    const auto start = std::chrono::steady_clock::now();
+    XL_RETURN_IF_ERROR(issue());
+    return std::chrono::duration<double, std::milli>(
+               std::chrono::steady_clock::now() - start)
+        .count();
+  }
+
+  absl::Status Synchronize() override { return CheckNotRecording(); }
 
   // Runs all blocks and adds to `traffic`. Of the blocks that have a fault,
   // returns the first one's, whatever the timing.
@@ -151,6 +238,7 @@ class Simulator final : public Device {
         what, ", of ", span.size, " bytes, is not within an allocation"));
   }
 
+  const SimulatorOptions options_;
   const int compute_capability_;
   const std::shared_ptr<ThreadPool> pool_;
   // The device has one stream, so its calls take turns.
@@ -250,6 +338,13 @@ class SimulatedModule final : public LoadedModule {
   absl::Status Launch(int64_t kernel, const LaunchDimensions& dimensions,
                       absl::Span<const DeviceSpan> buffers,
                       absl::Span<const int64_t> scalars) override {
+    if (recording != nullptr) {
+      return Defer([=, this,
+                    buffers = std::vector(buffers.begin(), buffers.end()),
+                    scalars = IntList(scalars.begin(), scalars.end())] {
+        return Launch(kernel, dimensions, buffers, scalars);
+      });
+    }
     if (kernel < 0 || kernel >= std::ssize(infos_)) {
       return absl::InvalidArgumentError(
           absl::StrCat("the module has no kernel ", kernel));
@@ -297,8 +392,10 @@ absl::StatusOr<std::unique_ptr<LoadedModule>> Simulator::Load(
 }  // namespace
 
 std::shared_ptr<Device> CreateSimulator(int compute_capability,
-                                        std::shared_ptr<ThreadPool> pool) {
-  return std::make_shared<Simulator>(compute_capability, std::move(pool));
+                                        std::shared_ptr<ThreadPool> pool,
+                                        const SimulatorOptions& options) {
+  return std::make_shared<Simulator>(compute_capability, std::move(pool),
+                                     options);
 }
 
 }  // namespace xla_lite::gpu

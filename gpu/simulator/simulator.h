@@ -8,6 +8,13 @@
 
 namespace xla_lite::gpu {
 
+struct SimulatorOptions {
+  // Without cuDNN, so that our own convolutions are what runs.
+  Features features = {.cudnn = false};
+  // Whether products that may use TF32 do. A GPU is free not to.
+  bool rounds_to_tf32 = false;
+};
+
 // A Device that runs kernels' NVPTX LLVM IR on the host, and checks and counts
 // what they do to memory. See docs/gpu_simulator.md.
 //
@@ -19,7 +26,8 @@ namespace xla_lite::gpu {
 // status of its own launch. Module::bitcode may also be LLVM IR as text.
 // `compute_capability` is 80 for sm_80. With no pool, the caller does all work.
 std::shared_ptr<Device> CreateSimulator(int compute_capability,
-                                        std::shared_ptr<ThreadPool> pool);
+                                        std::shared_ptr<ThreadPool> pool,
+                                        const SimulatorOptions& options = {});
 
 }  // namespace xla_lite::gpu
 

@@ -97,8 +97,8 @@ class SimulatorTest : public testing::Test {
     }
   }
 
-  const std::shared_ptr<Device> device_ =
-      CreateSimulator(80, std::make_shared<ThreadPool>(3));
+  const std::shared_ptr<Device> device_ = CreateSimulator(
+      80, std::make_shared<ThreadPool>(3), {.rounds_to_tf32 = true});
   std::vector<DeviceSpan> buffers_;
   MemoryTraffic traffic_;
 };

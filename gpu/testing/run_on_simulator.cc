@@ -22,7 +22,8 @@ absl::StatusOr<std::unique_ptr<Executable>> CompileForSimulator(
               {.pipeline = {.verify = true}, .assemble = false}, *pool));
   std::shared_ptr<Device> device =
       CreateSimulator(program.compute_capability, pool);
-  return Load(std::move(program), std::move(device), /*rng_seed=*/0);
+  return Load(std::move(program), std::move(device),
+              Host({.threads = 1, .rng_seed = 0}));
 }
 
 absl::StatusOr<std::vector<KernelReport>> CheckOnSimulator(

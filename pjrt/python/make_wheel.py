@@ -27,6 +27,10 @@ Version: {version}
 Summary: A faster CPU back end for JAX
 Requires-Python: >=3.11
 Requires-Dist: jax (>=0.10.2,<=0.12.2)
+Provides-Extra: gpu
+Requires-Dist: nvidia-cuda-nvcc (>=13,<14); extra == "gpu"
+Requires-Dist: nvidia-nvvm (>=13,<14); extra == "gpu"
+Requires-Dist: nvidia-cublas (>=13,<14); extra == "gpu"
 """
 
 
@@ -142,7 +146,7 @@ def main() -> None:
         for name, data in files.items():
             member = zipfile.ZipInfo(name)
             member.external_attr = 0o100644 << 16
-            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
+            archive.writestr(member, data, zipfile.ZIP_DEFLATED, 9)
     print(wheel)
 
 

@@ -1,5 +1,5 @@
 filegroup(
     name = "hardware_check",
-    srcs = ["kernels.hlo"],
+    srcs = glob(["*.hlo"]),
     visibility = ["//:internal"],
 )

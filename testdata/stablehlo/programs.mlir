@@ -238,7 +238,7 @@ ENTRY main {
   parameter = f32[4] parameter(0), sharding={mesh['a'=2], [{'a'}]}
   custom-call = f32[4] custom-call(parameter), custom_call_target="Sharding", sharding={mesh['a'=2], [{'a',?}]}
   custom-call.1 = f32[2] custom-call(custom-call), custom_call_target="SPMDFullToShardShape", sharding={mesh['a'=2], [{'a'}], manual={'a'}}
-  call = f32[2] call(custom-call.1), to_apply=sdy.manual_computation
+  call = f32[2] call(custom-call.1), to_apply=sdy.manual_computation, sharding={mesh['a'=2], [], manual={'a'}}
   ROOT custom-call.2 = f32[4] custom-call(call), custom_call_target="SPMDShardToFullShape", sharding={mesh['a'=2], [{'a'}], manual={'a'}}
 }
 

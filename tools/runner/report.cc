@@ -75,7 +75,12 @@ std::string MeasurementsToJson(const Measurements& measurements) {
   return absl::StrCat(
       "{\n  \"compile_ms\": ", measurements.compile_ms, ",\n  \"run_ms\": [",
       runs, "],\n  \"temp_bytes\": ", measurements.temp_bytes,
-      measurements.kernels ? KernelsToJson(*measurements.kernels) : "",
+      measurements.kernels
+          ? absl::StrCat(",\n  \"launches\": ", measurements.launches,
+                         ",\n  \"library_calls\": ", measurements.library_calls,
+                         ",\n  \"library_bytes\": ", measurements.library_bytes,
+                         KernelsToJson(*measurements.kernels))
+          : "",
       "\n}\n");
 }
 

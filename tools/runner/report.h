@@ -19,6 +19,9 @@ struct Measurements {
   int64_t temp_bytes = 0;
   // On the simulator, after the first iteration.
   std::optional<std::vector<KernelReport>> kernels;
+  int64_t launches = 0;
+  int64_t library_calls = 0;
+  int64_t library_bytes = 0;
 };
 
 // One line for people, and the contents of the file that --report names.

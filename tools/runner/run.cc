@@ -167,8 +167,14 @@ absl::StatusOr<Arrays> Run(Program& program, const Arrays& inputs,
     XL_RETURN_IF_ERROR(
         program.executable->RunOnBuffers(input_buffers, result_buffers));
     program.measurements.run_ms.push_back(MillisecondsSince(start));
-    if (i == 0 && program.measurements.kernels)
-      program.measurements.kernels = program.executable->kernel_reports();
+    if (Measurements& m = program.measurements; i == 0 && m.kernels) {
+      m.kernels = program.executable->kernel_reports();
+      if (const auto& memory = program.executable->memory()) {
+        m.launches = memory->counters().launches;
+        m.library_calls = memory->counters().library_calls;
+        m.library_bytes = memory->counters().library_bytes;
+      }
+    }
   }
   if (profile) {
     // One more run, with caches as warm as the others left them.

@@ -31,6 +31,11 @@ class Backend {
     return absl::OkStatus();
   }
 
+  // That of its executables. Null for the host's.
+  virtual absl::StatusOr<std::shared_ptr<DeviceMemory>> Memory() {
+    return nullptr;
+  }
+
   // These two take a module that PrepareToCompile has seen.
   virtual ExecutableOrError CompileAndLoad(std::unique_ptr<HloModule> module,
                                            const CompileOptions& options) = 0;

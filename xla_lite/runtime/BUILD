@@ -12,6 +12,7 @@ xla_lite_library(
     visibility = ["//visibility:public"],
     deps = [
         ":custom_call",
+        ":device_memory",
         "//third_party:absl",
         "//xla_lite/ir:literal",
         "//xla_lite/support:float_mode",
@@ -132,6 +133,7 @@ xla_lite_library(
     hdrs = ["buffer.h"],
     visibility = ["//visibility:public"],
     deps = [
+        ":device_memory",
         ":event",
         ":host_memory",
         "//third_party:absl",
@@ -221,4 +223,11 @@ xla_lite_library(
         "//third_party:absl",
         "//xla_lite/ir:literal",
     ],
+)
+
+xla_lite_library(
+    name = "device_memory",
+    hdrs = ["device_memory.h"],
+    visibility = ["//visibility:public"],
+    deps = ["//third_party:absl"],
 )

@@ -39,13 +39,16 @@ struct Buffer::State {
   const Shape shape;
   const Event ready;
   const bool may_take_over;
+  const std::shared_ptr<DeviceMemory> device_memory;
   std::atomic<int64_t> references = 1;
   std::mutex allocating;
   Memory memory;  // Written only before `ready`, or by the last reference.
 };
 
-Buffer::Buffer(const Shape& shape, Event ready, bool may_take_over)
-    : state_(new State{shape, std::move(ready), may_take_over}) {}
+Buffer::Buffer(const Shape& shape, Event ready, bool may_take_over,
+               std::shared_ptr<DeviceMemory> memory)
+    : state_(new State{shape, std::move(ready), may_take_over,
+                       std::move(memory)}) {}
 
 Buffer::Buffer(const Buffer& other) : state_(other.state_) {
   if (state_ != nullptr)
@@ -55,6 +58,7 @@ Buffer::Buffer(const Buffer& other) : state_(other.state_) {
 Buffer::~Buffer() {
   if (state_ == nullptr || --state_->references > 0) return;
   if (state_->memory.release) state_->memory.release();
+  if (memory() != nullptr) memory()->GiveBack(address(), shape().ByteSize());
   delete state_;
 }
 
@@ -93,6 +97,9 @@ absl::StatusOr<Buffer> Buffer::Wrap(const Shape& shape, void* data,
 
 const Shape& Buffer::shape() const { return state_->shape; }
 const Event& Buffer::ready() const { return state_->ready; }
+const std::shared_ptr<DeviceMemory>& Buffer::memory() const {
+  return state_->device_memory;
+}
 std::byte* Buffer::address() const { return state_->memory.data; }
 
 absl::StatusOr<const std::byte*> Buffer::Data() const {
@@ -103,8 +110,30 @@ absl::StatusOr<const std::byte*> Buffer::Data() const {
 absl::StatusOr<Literal> Buffer::ToLiteral() const {
   XL_ASSIGN_OR_RETURN(const std::byte* data, Data());
   XL_ASSIGN_OR_RETURN(Literal array, Literal::Zeros(shape()));
-  std::copy_n(data, array.size_bytes(), array.mutable_data());
+  if (memory() != nullptr) {
+    XL_RETURN_IF_ERROR(
+        memory()->Download(data, array.mutable_data(), array.size_bytes()));
+  } else {
+    std::copy_n(data, array.size_bytes(), array.mutable_data());
+  }
   return array;
+}
+
+absl::StatusOr<Buffer> Buffer::In(
+    const std::shared_ptr<DeviceMemory>& target) const {
+  XL_ASSIGN_OR_RETURN(const std::byte* data, Data());
+  if (memory() == target) return *this;
+  if (memory() != nullptr && target != nullptr) {
+    XL_ASSIGN_OR_RETURN(const Buffer on_host, In(nullptr));
+    return on_host.In(target);
+  }
+  Buffer copy(shape(), Event(), false, target);
+  XL_RETURN_IF_ERROR(copy.Allocate());
+  XL_RETURN_IF_ERROR(
+      target != nullptr
+          ? target->Upload(data, copy.address(), shape().ByteSize())
+          : memory()->Download(data, copy.address(), shape().ByteSize()));
+  return copy;
 }
 
 absl::StatusOr<const std::byte*> Buffer::FutureData() const {
@@ -117,6 +146,11 @@ absl::Status Buffer::Allocate() const {
   const std::lock_guard lock(state_->allocating);
   State::Memory& memory = state_->memory;
   if (memory.data != nullptr) return absl::OkStatus();
+  if (state_->device_memory != nullptr) {
+    XL_ASSIGN_OR_RETURN(memory.data,
+                        state_->device_memory->Lease(shape().ByteSize()));
+    return absl::OkStatus();
+  }
   XL_ASSIGN_OR_RETURN(
       memory.owned,
       HostMemory::Lease(shape().ByteSize(), HostMemory::Use::kArray,

@@ -4,11 +4,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <utility>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "xla_lite/ir/literal.h"
+#include "xla_lite/runtime/device_memory.h"
 #include "xla_lite/runtime/event.h"
 
 namespace xla_lite {
@@ -49,12 +51,18 @@ class Buffer {
 
   const Shape& shape() const;
 
+  // The accelerator's memory that it is in. Null for the host's.
+  const std::shared_ptr<DeviceMemory>& memory() const;
+  // Waits for ready(), and gives the array in that memory: this one, if it is
+  // there already, and otherwise a copy.
+  absl::StatusOr<Buffer> In(const std::shared_ptr<DeviceMemory>& target) const;
+
   // Happens when the array has been computed, or with the error that prevented
   // it.
   const Event& ready() const;
 
-  // Both wait for ready(). The address holds for as long as this reference
-  // does.
+  // Both wait for ready(). The address is in memory(), and holds for as long as
+  // this reference does.
   absl::StatusOr<const std::byte*> Data() const;
   absl::StatusOr<Literal> ToLiteral() const;
   // Where the array will be once it is ready. This waits only if it may be
@@ -66,7 +74,8 @@ class Buffer {
   struct State;
 
   // An array that has no memory yet.
-  Buffer(const Shape& shape, Event ready, bool may_take_over = false);
+  Buffer(const Shape& shape, Event ready, bool may_take_over = false,
+         std::shared_ptr<DeviceMemory> memory = nullptr);
   // Does nothing if it has memory already.
   absl::Status Allocate() const;
   // Takes the memory of `donor`, if nothing else can see that.

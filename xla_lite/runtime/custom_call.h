@@ -32,7 +32,10 @@ struct CustomCall {
   absl::Span<void* const> results;
   std::string_view backend_config;
   const RunContext* context = nullptr;  // Never null in a run.
-  ThreadPool* pool = nullptr;  // The executable's. Null on the interpreter.
+  ThreadPool* pool = nullptr;           // The executable's, on the CPU.
+  // For one of gpu_custom_calls, the CUstream for its work. Its context is
+  // current.
+  void* stream = nullptr;
 };
 
 // What a custom call runs. It is called on the thread that runs the executable,

@@ -152,7 +152,10 @@ absl::Status Device::Perform(Work& work) {
   const Executable& executable = *work.executable;
   for (const Event& event : work.after) XL_RETURN_IF_ERROR(event.Wait());
   absl::InlinedVector<const void*, 16> arguments;
-  for (const Buffer& argument : work.arguments) {
+  for (Buffer& argument : work.arguments) {
+    if (argument.memory() != executable.memory()) {
+      XL_ASSIGN_OR_RETURN(argument, argument.In(executable.memory()));
+    }
     XL_ASSIGN_OR_RETURN(arguments.emplace_back(), argument.Data());
   }
   std::vector<Buffer>& results = work.launch.results;
@@ -164,7 +167,7 @@ absl::Status Device::Perform(Work& work) {
     addresses.push_back(result.address());
   }
   const DefaultFloatMode float_mode;
-  return executable.Execute(arguments, addresses, work.context);
+  return executable.ExecuteInItsMemory(arguments, addresses, work.context);
 }
 
 absl::StatusOr<Device::Launch> Device::Run(
@@ -192,7 +195,8 @@ absl::StatusOr<Device::Launch> Device::Run(
     Launch launch = {.done = done};
     launch.results.reserve(shapes.size());
     for (size_t i = 0; i < shapes.size(); ++i)
-      launch.results.push_back(Buffer(shapes[i], done, has_donor[i]));
+      launch.results.push_back(
+          Buffer(shapes[i], done, has_donor[i], program->memory()));
     return launch;
   };
   Work work = {std::move(executable), std::move(arguments), context,

@@ -29,7 +29,8 @@ namespace xla_lite {
 // A short run happens at once on the caller's thread, if nothing is ahead of
 // it. The others wait for a thread that the device starts when it first needs
 // one. Any thread may use a device, and a buffer may go from one device to
-// another.
+// another. Results are in the executable's memory(), and an argument that is
+// elsewhere is copied there for the run.
 class Device {
  public:
   struct Launch {

@@ -33,10 +33,12 @@ absl::Status CheckCount(const char* what, size_t expected, size_t given) {
 }  // namespace
 
 Executable::Executable(std::vector<Shape> parameter_shapes, Shape result_shape,
-                       std::vector<DonatedBuffer> donated_buffers)
+                       std::vector<DonatedBuffer> donated_buffers,
+                       std::shared_ptr<DeviceMemory> memory)
     : parameter_shapes_(std::move(parameter_shapes)),
       result_shape_(std::move(result_shape)),
-      donated_buffers_(std::move(donated_buffers)) {
+      donated_buffers_(std::move(donated_buffers)),
+      memory_(std::move(memory)) {
   const auto add = [&](const Shape& shape) {
     for (const Shape& leaf : shape.Leaves()) {
       if (!leaf.IsArray()) continue;

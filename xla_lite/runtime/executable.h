@@ -2,6 +2,7 @@
 #define XLA_LITE_RUNTIME_EXECUTABLE_H_
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
@@ -12,6 +13,7 @@
 #include "xla_lite/ir/literal.h"
 #include "xla_lite/ir/shape.h"
 #include "xla_lite/runtime/custom_call.h"
+#include "xla_lite/runtime/device_memory.h"
 #include "xla_lite/runtime/profile.h"
 
 namespace xla_lite {
@@ -63,6 +65,9 @@ class Executable {
   // The memory that a run needs besides parameters, results and constants.
   virtual int64_t temp_bytes() const = 0;
 
+  // Where a Device keeps its arguments and results. Null for the host's memory.
+  const std::shared_ptr<DeviceMemory>& memory() const { return memory_; }
+
   // Empty unless the module was compiled for a GPU.
   virtual std::vector<KernelReport> kernel_reports() const { return {}; }
 
@@ -102,7 +107,8 @@ class Executable {
   virtual int64_t EstimatedNanoseconds() const { return INT64_MAX; }
 
   Executable(std::vector<Shape> parameter_shapes, Shape result_shape,
-             std::vector<DonatedBuffer> donated_buffers = {});
+             std::vector<DonatedBuffer> donated_buffers = {},
+             std::shared_ptr<DeviceMemory> memory = nullptr);
 
   int64_t argument_bytes(int64_t array) const { return buffers_[array].bytes; }
 
@@ -120,6 +126,12 @@ class Executable {
   virtual absl::Status Execute(absl::Span<const void* const> arguments,
                                absl::Span<void* const> results,
                                const RunContext& context) const = 0;
+  // The same on addresses in memory(), if there is one.
+  virtual absl::Status ExecuteInItsMemory(
+      absl::Span<const void* const> arguments, absl::Span<void* const> results,
+      const RunContext& context) const {
+    return Execute(arguments, results, context);
+  }
   virtual absl::StatusOr<Parallelism> ExecuteAsIfOn(
       int cores, absl::Span<const void* const> arguments,
       absl::Span<void* const> results) const;
@@ -133,6 +145,7 @@ class Executable {
   std::vector<Shape> parameter_shapes_;
   Shape result_shape_;
   std::vector<DonatedBuffer> donated_buffers_;
+  std::shared_ptr<DeviceMemory> memory_;
   // Those of the arguments, then those of the result.
   std::vector<Shape> arrays_;
   std::vector<Slot> buffers_;

@@ -20,7 +20,8 @@ Host::Host(const RuntimeOptions& options)
       may_start_threads(options.pool == nullptr && options.threads != 1),
       custom_calls(options.custom_calls),
       rng_seed(options.rng_seed),
-      find_custom_call(options.find_custom_call) {
+      find_custom_call(options.find_custom_call),
+      gpu_custom_calls(options.gpu_custom_calls) {
   if (pool != nullptr) return;
   pool = std::make_shared<ThreadPool>(
       options.threads > 0 ? options.threads : AvailableCpuCount());

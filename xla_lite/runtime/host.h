@@ -25,6 +25,7 @@ struct Host {
   CustomCallTargets custom_calls;
   std::optional<uint64_t> rng_seed;
   CustomCallFinder find_custom_call;
+  CustomCallTargets gpu_custom_calls;
 };
 
 // Calls the target that was `loaded`, or the one that the run has in its place,

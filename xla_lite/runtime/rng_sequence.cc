@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "xla_lite/ir/status_macros.h"
+
 namespace xla_lite {
 
 namespace {
@@ -32,7 +34,8 @@ class CountingExecutable final : public Executable {
   CountingExecutable(std::unique_ptr<Executable> inner, uint64_t seed)
       : Executable({inner->parameter_shapes().begin(),
                     inner->parameter_shapes().end() - 1},
-                   inner->result_shape(), inner->donated_buffers()),
+                   inner->result_shape(), inner->donated_buffers(),
+                   inner->memory()),
         inner_(std::move(inner)),
         next_run_(Scatter(seed)) {}
 
@@ -62,6 +65,23 @@ class CountingExecutable final : public Executable {
     return WithCounter(arguments, [&](const auto& all) {
       return inner_->Execute(all, results, context);
     });
+  }
+
+  absl::Status ExecuteInItsMemory(absl::Span<const void* const> arguments,
+                                  absl::Span<void* const> results,
+                                  const RunContext& context) const override {
+    if (memory() == nullptr) return Execute(arguments, results, context);
+    return WithCounter(
+        arguments, [&](std::vector<const void*>& all) -> absl::Status {
+          XL_ASSIGN_OR_RETURN(std::byte * counter,
+                              memory()->Lease(sizeof(uint64_t)));
+          absl::Status status = memory()->Upload(
+              std::exchange(all.back(), counter), counter, sizeof(uint64_t));
+          if (status.ok())
+            status = inner_->ExecuteInItsMemory(all, results, context);
+          memory()->GiveBack(counter, sizeof(uint64_t));
+          return status;
+        });
   }
 
   int64_t EstimatedNanoseconds() const override {

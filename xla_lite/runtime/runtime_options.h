@@ -23,6 +23,9 @@ struct RuntimeOptions {
   std::optional<uint64_t> rng_seed;
   // Asked for any other target, when an executable is loaded.
   CustomCallFinder find_custom_call;
+  // Targets that take the addresses of a GPU's memory, and CustomCall::stream.
+  // A GPU runs the others on copies of their arrays on the host.
+  CustomCallTargets gpu_custom_calls;
 };
 
 }  // namespace xla_lite

@@ -52,9 +52,7 @@ absl::Status CheckCustomCall(const HloInstruction& op,
     const absl::Status fits = CheckExternalCall(op);
     return fits.ok() ? fits : Refuse(op, fits.message());
   }
-  if (!is_registered)
-    return refuse(
-        "is unknown; only the CPU and the interpreter run registered targets");
+  if (!is_registered) return refuse("is unknown; register a function for it");
   if (!op.called_computations().empty())
     return refuse("cannot be given computations");
   if (AsksForOtherLayouts(op))

@@ -26,8 +26,22 @@ struct GpuTarget {
   int multiprocessors;
   int threads_per_multiprocessor;
 
-  // Those of a CPU with AVX-512, since none have been measured on a GPU.
-  FusionCosts fusion_costs() const { return {}; }
+  // Whether to do without TF32, epilogues and cuDNN, as the hardware check
+  // first does.
+  bool is_plain = false;
+
+  // From an A100's data sheet, and not from timing. It does 10^13 additions a
+  // second while it moves 4 * 10^11 floats. A launch takes microseconds, so
+  // more code is worth repeating than on a CPU; with these the workloads spill
+  // nothing.
+  FusionCosts fusion_costs() const {
+    return {.store_and_load = 48,
+            .kernel_call = 1 << 20,
+            .cached_bytes = 128 << 10,
+            .max_scalar_code = 64,
+            .max_cheap_code = 64,
+            .max_repeated_code = 256};
+  }
 
   // How many threads it takes to occupy all of it.
   int64_t ResidentThreads() const {

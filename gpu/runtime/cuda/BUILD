@@ -4,34 +4,45 @@ load("//bazel:sh.bzl", "script_test")
 xla_lite_library(
     name = "cuda_device",
     srcs = [
+        "blas.cc",
+        "blas.h",
         "cuda_device.cc",
+        "dnn.cc",
+        "dnn.h",
         "libraries.cc",
         "libraries.h",
+        "transfers.cc",
+        "transfers.h",
     ],
     hdrs = ["cuda_device.h"],
-    implementation_deps = [":cublas_declarations"],
+    implementation_deps = [":declarations"],
     linkopts = ["-ldl"],
     visibility = ["//:internal"],
     deps = [
         "//gpu/runtime:device",
+        "//gpu/runtime:gpu_executable",
+        "//gpu/runtime:program",
         "//third_party:absl",
         "//xla_lite/ir:literal",
     ],
 )
 
 xla_lite_library(
-    name = "cublas_declarations",
-    hdrs = ["cublas_declarations.h"],
+    name = "declarations",
+    hdrs = [
+        "cublas_declarations.h",
+        "cudnn_declarations.h",
+    ],
     deps = ["//third_party:cuda_headers"],
 )
 
-# Needs a CUDA toolkit with cuBLAS, in $CUDA_HOME or /usr/local/cuda.
+# Needs a CUDA toolkit with cuBLAS and cuDNN, in $CUDA_HOME or /usr/local/cuda.
 xla_lite_library(
-    name = "cublas_declarations_check",
-    srcs = ["cublas_declarations_check.cc"],
+    name = "declarations_check",
+    srcs = ["declarations_check.cc"],
     tags = ["manual"],
     deps = [
-        ":cublas_declarations",
+        ":declarations",
         "//third_party:installed_cuda_headers",
     ],
 )
@@ -40,7 +51,7 @@ xla_lite_library(
     name = "fake_cuda",
     testonly = True,
     hdrs = ["fake_cuda.h"],
-    deps = [":cublas_declarations"],
+    deps = [":declarations"],
 )
 
 xla_lite_binary(
@@ -48,6 +59,7 @@ xla_lite_binary(
     testonly = True,
     srcs = [
         "fake_blas.cc",
+        "fake_dnn.cc",
         "fake_driver.cc",
     ],
     copts = [
@@ -55,7 +67,11 @@ xla_lite_binary(
         "-U_FORTIFY_SOURCE",
     ],
     linkshared = True,
-    deps = [":fake_cuda"],
+    deps = [
+        ":declarations",
+        ":fake_cuda",
+        "//xla_lite/ir",
+    ],
 )
 
 xla_lite_test(

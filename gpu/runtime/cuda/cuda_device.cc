@@ -3,24 +3,27 @@
 #include <cuda.h>
 
 #include <cstdint>
+#include <cstdlib>
 #include <iterator>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "absl/cleanup/cleanup.h"
 #include "absl/container/inlined_vector.h"
 #include "absl/functional/function_ref.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/string_view.h"
+#include "gpu/runtime/cuda/blas.h"
+#include "gpu/runtime/cuda/dnn.h"
 #include "gpu/runtime/cuda/libraries.h"
+#include "gpu/runtime/cuda/transfers.h"
 #include "xla_lite/ir/status_macros.h"
 
 namespace xla_lite::gpu {
-
-// Calls a function of a DriverLibrary or BlasLibrary, and gives a status.
-#define XLA_LITE_CALL(library, function, ...) \
-  (library).ToStatus((library).function(__VA_ARGS__), #function)
 
 namespace {
 
@@ -33,52 +36,17 @@ absl::Status WithContext(const absl::Status& status, const std::string& what) {
   return {status.code(), absl::StrCat(what, ": ", status.message())};
 }
 
-cudaDataType DataType(PrimitiveType type) {
-  switch (type) {
-    case PrimitiveType::kF16:
-      return CUDA_R_16F;
-    case PrimitiveType::kBF16:
-      return CUDA_R_16BF;
-    case PrimitiveType::kF64:
-      return CUDA_R_64F;
-    case PrimitiveType::kC64:
-      return CUDA_C_32F;
-    case PrimitiveType::kC128:
-      return CUDA_C_64F;
-    default:
-      return CUDA_R_32F;
-  }
-}
+// Enough for cuBLAS's best kernels on an H100.
+constexpr int64_t kWorkspaceBytes = int64_t{32} << 20;
 
-cublas::ComputeType ComputeTypeOf(const BlasGemm& gemm) {
-  const PrimitiveType real = ComponentType(gemm.input_type);
-  if (real == PrimitiveType::kF64) return cublas::ComputeType::k64F;
-  return real == PrimitiveType::kF32 && gemm.allow_tf32
-             ? cublas::ComputeType::k32FFastTf32
-             : cublas::ComputeType::k32F;
-}
-
-// Alpha or beta, which cuBLAS reads in the compute type's precision, and with
-// an imaginary part if the matrices are complex.
-class Factor {
- public:
-  explicit Factor(double value)
-      : wide_{value, 0}, narrow_{static_cast<float>(value), 0} {}
-
-  const void* For(cublas::ComputeType type) const {
-    if (type == cublas::ComputeType::k64F) return wide_;
-    return narrow_;
-  }
-
- private:
-  alignas(16) double wide_[2];
-  alignas(8) float narrow_[2];
-};
+// Where this thread's work goes while it records a graph.
+thread_local CUstream recording_stream = nullptr;
 
 class CudaDevice final : public Device {
  public:
-  CudaDevice(const DriverLibrary& driver, std::string blas_path)
-      : driver_(driver), blas_path_(std::move(blas_path)) {}
+  CudaDevice(const DriverLibrary& driver, const CudaOptions& options,
+             Features features)
+      : driver_(driver), options_(options), features_(features) {}
   ~CudaDevice() override;
 
   absl::Status Open();
@@ -123,27 +91,51 @@ class CudaDevice final : public Device {
     });
   }
 
+  absl::Status Upload(const void* from, DeviceSpan to) override {
+    if (!features_.pinned) return CopyToDevice(from, to);
+    return Transfer([&](Transfers& transfers) {
+      return transfers.Upload(static_cast<const std::byte*>(from), to);
+    });
+  }
+  absl::Status Download(DeviceSpan from, void* to) override {
+    if (!features_.pinned) return CopyToHost(from, to);
+    return Transfer([&](Transfers& transfers) {
+      return transfers.Download(from, static_cast<std::byte*>(to));
+    });
+  }
+
   absl::Status CopyOnDevice(DeviceSpan from, DeviceSpan to) override {
     return InContext([&] {
       return XLA_LITE_CALL(driver_, cuMemcpyDtoDAsync, to.address, from.address,
-                           to.size, stream_);
+                           to.size, Stream());
     });
   }
   absl::Status Fill(DeviceSpan to, uint8_t byte) override {
     return InContext([&] {
       return XLA_LITE_CALL(driver_, cuMemsetD8Async, to.address, byte, to.size,
-                           stream_);
+                           Stream());
     });
   }
 
   absl::StatusOr<std::unique_ptr<LoadedModule>> Load(
       const Module& module) override;
   absl::Status Gemm(const BlasGemm& gemm) override;
+  absl::StatusOr<bool> Convolve(const ConvolutionGeometry& geometry,
+                                DeviceSpan input, DeviceSpan kernel,
+                                DeviceSpan out) override;
+  absl::StatusOr<std::unique_ptr<Graph>> Record(
+      absl::FunctionRef<absl::Status()> issue) override;
+  absl::Status WithStream(
+      absl::FunctionRef<absl::Status(void*)> work) override {
+    return InContext([&] { return work(stream_); });
+  }
+  absl::StatusOr<double> Time(absl::FunctionRef<absl::Status()> issue) override;
   absl::Status Synchronize() override {
     return InContext([&] { return Wait(); });
   }
 
  private:
+  class CudaGraph;
   class CudaModule;
 
   // The current context belongs to the thread, and the thread to our caller.
@@ -158,9 +150,19 @@ class CudaDevice final : public Device {
     return XLA_LITE_CALL(driver_, cuStreamSynchronize, stream_);
   }
   absl::Status ReadProperties();
-  absl::Status OpenBlas();
+  CUstream Stream() const {
+    return recording_stream != nullptr ? recording_stream : stream_;
+  }
+  absl::Status Transfer(absl::FunctionRef<absl::Status(Transfers&)> copy) {
+    const std::lock_guard lock(transfer_mutex_);
+    if (!transfers_) transfers_.emplace(driver_);
+    return InContext([&] { return copy(*transfers_); });
+  }
+  absl::Status WithLibraries(absl::FunctionRef<absl::Status()> work);
 
   const DriverLibrary driver_;
+  const CudaOptions options_;
+  const Features features_;
   int driver_version_ = 0;
   CUdevice device_ = 0;
   std::string name_;
@@ -169,11 +171,15 @@ class CudaDevice final : public Device {
   CUcontext context_ = nullptr;
   CUstream stream_ = nullptr;
 
-  const std::string blas_path_;
+  std::mutex transfer_mutex_;
+  std::optional<Transfers> transfers_;
+
   // NVIDIA advises against using one handle from several threads at once.
-  std::mutex blas_mutex_;
-  BlasLibrary blas_;
-  cublas::Handle blas_handle_ = nullptr;
+  std::mutex library_mutex_;
+  DeviceSpan workspace_;  // One stream does all work, so one serves.
+  std::optional<Blas> blas_;
+  bool has_looked_for_dnn_ = false;
+  std::optional<Dnn> dnn_;
 };
 
 class CudaDevice::CudaModule final : public LoadedModule {
@@ -229,7 +235,7 @@ class CudaDevice::CudaModule final : public LoadedModule {
       }
       return XLA_LITE_CALL(driver_, cuLaunchKernel, function.handle, grid.x,
                            grid.y, grid.z, block.x, block.y, block.z,
-                           shared_bytes, device_.stream_, parameters.data(),
+                           shared_bytes, device_.Stream(), parameters.data(),
                            /*extra=*/nullptr);
     });
     return status.ok() ? status
@@ -289,6 +295,78 @@ class CudaDevice::CudaModule final : public LoadedModule {
   std::vector<Function> functions_;
 };
 
+class CudaDevice::CudaGraph final : public Graph {
+ public:
+  CudaGraph(const CudaDevice& device, CUgraphExec graph)
+      : device_(device), graph_(graph) {}
+  ~CudaGraph() override {
+    device_
+        .InContext([&] {
+          return XLA_LITE_CALL(device_.driver_, cuGraphExecDestroy, graph_);
+        })
+        .IgnoreError();
+  }
+
+  absl::Status Launch() override {
+    return device_.InContext([&] {
+      return XLA_LITE_CALL(device_.driver_, cuGraphLaunch, graph_,
+                           device_.stream_);
+    });
+  }
+
+ private:
+  const CudaDevice& device_;
+  CUgraphExec graph_;
+};
+
+// On a stream of its own, so that other threads' work goes on and is left out.
+absl::StatusOr<std::unique_ptr<Graph>> CudaDevice::Record(
+    absl::FunctionRef<absl::Status()> issue) {
+  if (!features_.graphs) return nullptr;
+  CUgraphExec ready = nullptr;
+  XL_RETURN_IF_ERROR(InContext([&] {
+    Owned stream(driver_.cuStreamDestroy);
+    Owned graph(driver_.cuGraphDestroy);
+    XL_RETURN_IF_ERROR(XLA_LITE_CALL(driver_, cuStreamCreate, stream.out(),
+                                     CU_STREAM_NON_BLOCKING));
+    XL_RETURN_IF_ERROR(XLA_LITE_CALL(driver_, cuStreamBeginCapture,
+                                     stream.get(),
+                                     CU_STREAM_CAPTURE_MODE_THREAD_LOCAL));
+    absl::Status status;
+    {
+      recording_stream = stream.get();
+      const absl::Cleanup done = [] { recording_stream = nullptr; };
+      status = issue();
+    }
+    status.Update(
+        XLA_LITE_CALL(driver_, cuStreamEndCapture, stream.get(), graph.out()));
+    return status.ok() ? XLA_LITE_CALL(driver_, cuGraphInstantiateWithFlags,
+                                       &ready, graph.get(), /*flags=*/0)
+                       : status;
+  }));
+  return std::make_unique<CudaGraph>(*this, ready);
+}
+
+absl::StatusOr<double> CudaDevice::Time(
+    absl::FunctionRef<absl::Status()> issue) {
+  float milliseconds = 0;
+  XL_RETURN_IF_ERROR(InContext([&] {
+    Owned start(driver_.cuEventDestroy), end(driver_.cuEventDestroy);
+    for (auto* event : {&start, &end})
+      XL_RETURN_IF_ERROR(XLA_LITE_CALL(driver_, cuEventCreate, event->out(),
+                                       CU_EVENT_DEFAULT));
+    XL_RETURN_IF_ERROR(
+        XLA_LITE_CALL(driver_, cuEventRecord, start.get(), stream_));
+    XL_RETURN_IF_ERROR(issue());
+    XL_RETURN_IF_ERROR(
+        XLA_LITE_CALL(driver_, cuEventRecord, end.get(), stream_));
+    XL_RETURN_IF_ERROR(XLA_LITE_CALL(driver_, cuEventSynchronize, end.get()));
+    return XLA_LITE_CALL(driver_, cuEventElapsedTime, &milliseconds,
+                         start.get(), end.get());
+  }));
+  return milliseconds;
+}
+
 absl::Status CudaDevice::ReadProperties() {
   XL_RETURN_IF_ERROR(XLA_LITE_CALL(driver_, cuInit, /*Flags=*/0));
   XL_RETURN_IF_ERROR(
@@ -343,7 +421,10 @@ CudaDevice::~CudaDevice() {
   if (stream_ != nullptr) {
     InContext([&] {
       Wait().IgnoreError();
-      if (blas_handle_ != nullptr) blas_.cublasDestroy_v2(blas_handle_);
+      transfers_.reset();
+      blas_.reset();
+      dnn_.reset();
+      if (workspace_.size > 0) driver_.cuMemFree(workspace_.address);
       return XLA_LITE_CALL(driver_, cuStreamDestroy, stream_);
     }).IgnoreError();
   }
@@ -357,46 +438,41 @@ absl::StatusOr<std::unique_ptr<LoadedModule>> CudaDevice::Load(
   return loaded;
 }
 
-// The handle belongs to the context that is current when it is made.
-absl::Status CudaDevice::OpenBlas() {
-  XL_ASSIGN_OR_RETURN(blas_, BlasLibrary::Load(blas_path_, driver_version_));
-  cublas::Handle handle = nullptr;
-  XL_RETURN_IF_ERROR(XLA_LITE_CALL(blas_, cublasCreate_v2, &handle));
-  absl::Status status =
-      XLA_LITE_CALL(blas_, cublasSetStream_v2, handle, stream_);
-  // Otherwise partial sums may be rounded to the output's type, such as f16.
-  status.Update(
-      XLA_LITE_CALL(blas_, cublasSetMathMode, handle,
-                    cublas::Math::kDisallowReducedPrecisionReduction));
-  if (status.ok()) {
-    blas_handle_ = handle;
-  } else {
-    blas_.cublasDestroy_v2(handle);
+absl::Status CudaDevice::WithLibraries(absl::FunctionRef<absl::Status()> work) {
+  const std::lock_guard lock(library_mutex_);
+  if (workspace_.size == 0) {
+    XL_ASSIGN_OR_RETURN(workspace_, Allocate(kWorkspaceBytes));
   }
-  return status;
+  return InContext(work);
 }
 
-absl::Status CudaDevice::Gemm(const BlasGemm& g) {
-  XL_RETURN_IF_ERROR(CheckGemm(g));
-  const auto operation = [](bool transpose) {
-    return transpose ? cublas::Operation::kTranspose : cublas::Operation::kNone;
-  };
-  const auto pointer = [](DeviceSpan span) {
-    return reinterpret_cast<void*>(span.address);
-  };
-  const cublas::ComputeType compute = ComputeTypeOf(g);
-  const cudaDataType input = DataType(g.input_type);
-  const std::lock_guard lock(blas_mutex_);
-  return InContext([&] {
-    if (blas_handle_ == nullptr) XL_RETURN_IF_ERROR(OpenBlas());
-    return XLA_LITE_CALL(
-        blas_, cublasGemmStridedBatchedEx, blas_handle_,
-        operation(g.transpose_a), operation(g.transpose_b), g.m, g.n, g.k,
-        Factor(g.alpha).For(compute), pointer(g.a), input, g.lda, g.stride_a,
-        pointer(g.b), input, g.ldb, g.stride_b, Factor(g.beta).For(compute),
-        pointer(g.c), DataType(g.output_type), g.ldc, g.stride_c, g.batch_count,
-        compute, cublas::Algorithm::kDefault);
+absl::Status CudaDevice::Gemm(const BlasGemm& gemm) {
+  XL_RETURN_IF_ERROR(CheckGemm(gemm));
+  return WithLibraries([&] {
+    if (!blas_)
+      blas_.emplace(options_.blas_path, driver_version_, features_.cublaslt);
+    return blas_->Multiply(gemm, Stream(), workspace_);
   });
+}
+
+absl::StatusOr<bool> CudaDevice::Convolve(const ConvolutionGeometry& geometry,
+                                          DeviceSpan input, DeviceSpan kernel,
+                                          DeviceSpan out) {
+  XL_RETURN_IF_ERROR(CheckConvolution(geometry, input, kernel, out));
+  if (!features_.cudnn) return false;
+  const absl::Status status = WithLibraries([&] {
+    if (!std::exchange(has_looked_for_dnn_, true)) {
+      if (const absl::StatusOr<DnnLibrary> library =
+              DnnLibrary::Load(options_.dnn_path);
+          library.ok())
+        dnn_.emplace(*library);
+    }
+    return dnn_ ? dnn_->Convolve(geometry, input, kernel, out, Stream(),
+                                 workspace_)
+                : absl::UnimplementedError("cuDNN is not installed");
+  });
+  if (status.ok() || absl::IsUnimplemented(status)) return status.ok();
+  return status;
 }
 
 }  // namespace
@@ -405,7 +481,12 @@ absl::StatusOr<std::unique_ptr<Device>> CreateCudaDevice(
     const CudaOptions& options) {
   XL_ASSIGN_OR_RETURN(const DriverLibrary driver,
                       DriverLibrary::Load(options.driver_path));
-  auto device = std::make_unique<CudaDevice>(driver, options.blas_path);
+  const absl::StatusOr<Features> features =
+      options.features ? *options.features
+                       : Features::Without(absl::NullSafeStringView(
+                             std::getenv("XLA_LITE_GPU_WITHOUT")));
+  XL_RETURN_IF_ERROR(WithContext(features.status(), "XLA_LITE_GPU_WITHOUT"));
+  auto device = std::make_unique<CudaDevice>(driver, options, *features);
   XL_RETURN_IF_ERROR(device->Open());
   return device;
 }

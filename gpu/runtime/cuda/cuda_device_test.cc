@@ -129,8 +129,8 @@ class CudaTest : public testing::Test {
   void ExpectClean() {
     for (const std::string& violation : fake_.violations)
       ADD_FAILURE() << violation;
-    EXPECT_EQ(fake_.allocations.size() + fake_.modules + fake_.streams +
-                  fake_.blas_handles + fake_.context_references,
+    EXPECT_EQ(fake_.allocations.size() + fake_.modules + fake_.streams.size() +
+                  fake_.objects + fake_.context_references,
               0u)
         << "something leaked";
   }
@@ -154,7 +154,7 @@ class CudaTest : public testing::Test {
     return Run(program, {scalar}).value().GetInteger(0);
   }
 
-  CudaOptions options_ = {kFake, kFake};
+  CudaOptions options_ = {kFake, kFake, kFake};
   FakeCuda& fake_ = *reinterpret_cast<decltype(&GetFakeCuda)>(
       dlsym(dlopen(kFake, RTLD_NOW), "GetFakeCuda"))();
 };
@@ -171,12 +171,147 @@ TEST_F(CudaTest, ACountedLoopWaitsOnlyAtTheEnd) {
                 {While{.body = {Add(Result(), 2)}, .trip_count = 50}}}))
           .value();
   EXPECT_EQ(executable->temp_bytes(), 128);
-  EXPECT_FALSE(executable->RunAgainOnDevice().ok());
   EXPECT_EQ(executable->Run({Literal::IntegerScalar(kS32, 0)})->GetInteger(0),
             100);
   fake_.waits = 0;
-  EXPECT_TRUE(executable->RunAgainOnDevice().ok());
-  EXPECT_EQ(fake_.waits, 1);
+  Leases leases(*executable->memory());
+  std::byte* result = AddressOf(leases.Add(4).value());
+  for (int run = 0; run < 3; ++run)
+    EXPECT_TRUE(executable->RunOnDevice({nullptr}, {result}).ok());
+  EXPECT_EQ(fake_.waits, 3);
+  EXPECT_EQ(*reinterpret_cast<int32_t*>(result), 100);
+  // The first run on these addresses has no graph.
+  EXPECT_EQ(fake_.graph_launches, 2);
+  EXPECT_EQ(executable->memory()->counters().launches, 4 * 51);
+
+  CommandTimes times;
+  EXPECT_TRUE(executable->RunOnDevice({nullptr}, {result}, {}, &times).ok());
+  EXPECT_EQ(times, (CommandTimes{{"add", 25}, {"copies and fills", 0.5}}));
+}
+
+TEST_F(CudaTest, TheBodyOfALongLoopIsAGraph) {
+  const CommandList body = {Add(Result(), 1), Add(Result(), 2),
+                            Add(Result(), 3)};
+  const Program program = ScalarProgram(
+      {{Fill{Result(), 0}}, {While{.body = body, .trip_count = 1000}}});
+  EXPECT_EQ(RunOn(program, 0), 6000);
+  EXPECT_EQ(fake_.graph_launches, 999);
+  options_.features = Features::Without("graphs").value();
+  EXPECT_EQ(RunOn(program, 0), 6000);
+  EXPECT_EQ(fake_.graph_launches, 999);
+}
+
+TEST_F(CudaTest, LargeArraysCrossInPieces) {
+  const Shape shape(kS32, {(5 << 18) + 3});
+  const Program program = {.parameter_shapes = {shape},
+                           .result_shape = shape,
+                           .commands = {{Copy{Argument(0, shape.ByteSize()),
+                                              Result(shape.ByteSize())}}}};
+  EXPECT_TRUE(Run(program).value() == Counting({shape})[0]);
+}
+
+TEST_F(CudaTest, ADonatedArgumentIsUpdatedWhereItIs) {
+  for (const bool updates_in_place : {true, false}) {
+    // A program of the first release writes its result while it reads the
+    // argument.
+    Program program = ScalarProgram(
+        updates_in_place ? CommandList{Add(Result(), 1)}
+                         : CommandList{{Fill{Result(), 0}},
+                                       {Copy{Argument(0), Result()}},
+                                       Add(Result(), 1)});
+    program.donated_buffers = {{0, 0}};
+    program.updates_in_place = updates_in_place;
+    EXPECT_EQ(RunOn(program, 41), 42);
+    const auto executable = Load(program).value();
+    Leases leases(*executable->memory());
+    auto* both = reinterpret_cast<int32_t*>(leases.Add(8)->address);
+    both[0] = 7;
+    EXPECT_TRUE(executable->RunOnDevice({both}, {both}).ok());
+    EXPECT_TRUE(executable->RunOnDevice({both}, {both + 1}).ok());
+    EXPECT_EQ(std::pair(both[0], both[1]), std::pair(8, 9));
+    EXPECT_EQ(executable->memory()->counters().bytes_copied_for_donation, 4);
+  }
+}
+
+TEST_F(CudaTest, ThePoolGivesUpIdleBlocksWhenMemoryRunsOut) {
+  const auto pool = MemoryPool::Of(CreateCudaDevice(options_).value());
+  std::byte* first = pool->Lease(1000).value();
+  pool->GiveBack(first, 1000);
+  EXPECT_EQ(pool->Lease(1020).value(), first);
+  pool->GiveBack(first, 1020);
+  fake_.failing_call = fake_.calls;
+  pool->GiveBack(pool->Lease(5000).value(), 5000);
+  EXPECT_EQ(fake_.allocations.size(), 1U);
+}
+
+TEST_F(CudaTest, AddsABiasAndARelu) {
+  Program program = Product(kF32, kF32);
+  const Literal plain = Run(program).value();
+  program.constants = {Literal::Array<float>(kF32, {3}, {1, -1e6, 3})};
+  GemmOf(program).bias = {Slice::Kind::kConstant, 0, 0, 12};
+  GemmOf(program).relu = true;
+  const Literal out = Run(program).value();
+  for (int e = 0; e < 12; ++e)
+    EXPECT_EQ(out.GetDouble(e),
+              e % 3 == 1 ? 0 : plain.GetDouble(e) + e % 3 + 1);
+
+  fake_.has_no_kernel = true;
+  EXPECT_TRUE(Run(Product(kF32, kF32)).value() == plain);
+  EXPECT_ERROR(Run(program), "needs cuBLASLt");
+}
+
+// Its result is whether the convolution was left to the kernels after it.
+Program Convolving() {
+  const ConvolutionGeometry geometry = {kF32,   true,   false,  2,      4,
+                                        6,      2,      {8, 9}, {3, 2}, {4, 7},
+                                        {1, 0}, {2, 1}, {1, 2}};
+  return {.result_shape = Shape::Scalar(kPred),
+          .arena_bytes = 1 << 14,
+          .commands = {{Convolution{geometry, Arena(0, 2304), Arena(4096, 288),
+                                    Arena(8192, 1344), Result(1)}}}};
+}
+
+TEST_F(CudaTest, OffersAConvolutionToCudnn) {
+  EXPECT_EQ(Run(Convolving()).value().GetInteger(0), 0);
+  EXPECT_EQ(fake_.last_convolution, (std::vector<int>{1, 3, 1, 0, 2, 1, 1, 2}));
+  fake_.has_no_kernel = true;
+  EXPECT_EQ(Run(Convolving()).value().GetInteger(0), 1);
+  fake_.has_no_kernel = false;
+  options_.dnn_path = "gpu/runtime/cuda/absent.so";
+  EXPECT_EQ(Run(Convolving()).value().GetInteger(0), 1);
+}
+
+TEST_F(CudaTest, ACustomCallGetsTheStreamOrCopiesOnTheHost) {
+  const Shape scalar = Shape::Scalar(kS32);
+  const Host host(
+      {.threads = 1,
+       .custom_calls = {{"double",
+                         [](const CustomCall& call) {
+                           *static_cast<int32_t*>(call.results[0]) =
+                               2 *
+                               *static_cast<const int32_t*>(call.operands[0]);
+                           return absl::OkStatus();
+                         }}},
+       .gpu_custom_calls = {{"negate", [&](const CustomCall& call) {
+                               fake_.streams
+                                   .at(static_cast<CUstream>(call.stream))
+                                   .pending.push_back([from = call.operands[0],
+                                                       to = call.results[0]] {
+                                     *static_cast<int32_t*>(to) =
+                                         -*static_cast<const int32_t*>(from);
+                                   });
+                               return absl::OkStatus();
+                             }}}});
+  const Program program = ScalarProgram(
+      {{Call{"negate", "", {scalar}, {scalar}, {Argument(0)}, {Arena(0, 4)}}},
+       {Call{"double", "", {scalar}, {scalar}, {Arena(0, 4)}, {Result()}}}});
+  const auto executable =
+      GpuExecutable::Create(program, CreateCudaDevice(options_).value(), &host)
+          .value();
+  EXPECT_EQ(
+      executable->Run({Literal::IntegerScalar(kS32, 21)}).value().GetInteger(0),
+      -42);
+  EXPECT_ERROR(Load(program), "has no target");
 }
 
 TEST_F(CudaTest, PicksABranch) {
@@ -366,7 +501,15 @@ TEST_F(CudaTest, AnyFailingCallIsReportedAndLeaksNothing) {
   Program shared = ScalarProgram({{Fill{Result(), 0}}, Add(Result(), 1)});
   std::get<Launch>(shared.commands[1].action).dimensions.dynamic_shared_bytes =
       65536;
-  for (const Program& program : {Loop(), Product(kF32, kF32), shared}) {
+  const Program graph =
+      ScalarProgram({{While{.body = {{Fill{Result(), 0}},
+                                     Add(Result(), 1),
+                                     Add(Result(), 1),
+                                     {Conditional{Result(), {{}}}}},
+                            .trip_count = 3}}});
+  for (const Program& program :
+       {Loop(), Product(kF32, kF32), Product(kF64, kF64), Convolving(), shared,
+        graph}) {
     const std::vector<Literal> arguments = Counting(program.parameter_shapes);
     Reset();
     int64_t count = 0;

@@ -4,7 +4,10 @@
 #include <algorithm>
 #include <complex>
 #include <cstdint>
+#include <cstring>
 #include <functional>
+#include <map>
+#include <utility>
 
 #include "gpu/runtime/cuda/fake_cuda.h"
 
@@ -13,6 +16,22 @@ namespace xla_lite::gpu {
 struct cublas::Context {
   CUstream stream = nullptr;
   bool exact_sums = false;
+  bool has_workspace = false;
+};
+struct cublas::LtContext {};
+// The settings' bytes, as numbers.
+struct cublas::Product {
+  ComputeType compute;
+  std::map<ProductSetting, uint64_t> settings;
+};
+struct cublas::Layout {
+  cudaDataType type;
+  int64_t rows, columns, leading;
+  std::map<LayoutSetting, uint64_t> settings = {
+      {LayoutSetting::kBatchCount, 1}};
+};
+struct cublas::Preference {
+  std::map<PreferenceSetting, uint64_t> settings;
 };
 
 namespace {
@@ -85,26 +104,38 @@ std::function<void()> Product(const void* alpha, Matrix a, Matrix b,
   };
 }
 
+template <typename Object, typename Setting>
+Status Set(const char* function, Object* object, Setting setting,
+           const void* value, size_t bytes, bool is_wide) {
+  FakeCall call(function);
+  call.Require(bytes == (is_wide ? 8 : 4), "the value has the setting's size");
+  return ToStatus(call.Then(
+      [&] { std::memcpy(&(object->settings[setting] = 0), value, bytes); }));
+}
+
 }  // namespace
 
 extern "C" {
 
 Status cublasCreate_v2(cublas::Handle* handle) {
-  return ToStatus(FakeCall(__func__).Then([&] {
-    ++GetFakeCuda()->blas_handles;
-    *handle = new cublas::Context;
-  }));
+  return ToStatus(FakeCreate(__func__, handle));
+}
+Status cublasDestroy_v2(cublas::Handle handle) {
+  return ToStatus(FakeDestroy(__func__, handle));
 }
 
-Status cublasDestroy_v2(cublas::Handle handle) {
-  return ToStatus(FakeCall(__func__, FakeCall::kReleases).Then([&] {
-    --GetFakeCuda()->blas_handles;
-    delete handle;
-  }));
+Status cublasSetWorkspace_v2(cublas::Handle handle, void* workspace,
+                             size_t bytes) {
+  FakeCall call(__func__);
+  call.RequireDeviceMemory(reinterpret_cast<uint64_t>(workspace), bytes);
+  return ToStatus(call.Then([&] { handle->has_workspace = true; }));
 }
 
 Status cublasSetStream_v2(cublas::Handle handle, CUstream stream) {
-  return ToStatus(FakeCall(__func__).Then([&] { handle->stream = stream; }));
+  return ToStatus(FakeCall(__func__).Then([&] {
+    handle->stream = stream;
+    handle->has_workspace = false;
+  }));
 }
 
 Status cublasSetMathMode(cublas::Handle handle, cublas::Math mode) {
@@ -129,6 +160,7 @@ Status cublasGemmStridedBatchedEx(
   FakeCall call(__func__);
   call.RequireStream(handle->stream);
   call.Require(handle->exact_sums, "sums stay in the compute type");
+  call.Require(handle->has_workspace, "it need not allocate");
   call.Require(algorithm == cublas::Algorithm::kDefault,
                "the algorithm is known");
   call.Require(std::min({m, n, k, count}) >= 0, "no size is negative");
@@ -147,6 +179,157 @@ Status cublasGemmStridedBatchedEx(
                        : a_type == CUDA_C_32F ? Product<std::complex<float>>
                                               : Product<std::complex<double>>;
   return ToStatus(call.ThenOnStream(product(alpha, a, b, beta, c, count)));
+}
+
+using cublas::Layout;
+using cublas::LayoutSetting;
+using cublas::Preference;
+using cublas::PreferenceSetting;
+using cublas::ProductSetting;
+
+const char* cublasLtGetStatusName(Status status) {
+  return gpu::cublasGetStatusName(status);
+}
+Status cublasLtCreate(cublas::LtContext** handle) {
+  return ToStatus(FakeCreate(__func__, handle));
+}
+Status cublasLtDestroy(cublas::LtContext* handle) {
+  return ToStatus(FakeDestroy(__func__, handle));
+}
+
+Status cublasLtMatmulDescCreate(cublas::Product** product, ComputeType compute,
+                                cudaDataType scale) {
+  return scale != CUDA_R_32F
+             ? Status::kNotSupported
+             : ToStatus(FakeCreate(__func__, product, {compute}));
+}
+Status cublasLtMatmulDescDestroy(cublas::Product* product) {
+  return ToStatus(FakeDestroy(__func__, product));
+}
+Status cublasLtMatmulDescSetAttribute(cublas::Product* product,
+                                      ProductSetting setting, const void* value,
+                                      size_t bytes) {
+  return Set(__func__, product, setting, value, bytes,
+             setting == ProductSetting::kBias);
+}
+
+Status cublasLtMatrixLayoutCreate(Layout** layout, cudaDataType type,
+                                  uint64_t rows, uint64_t columns,
+                                  int64_t leading) {
+  return ToStatus(FakeCreate(__func__, layout,
+                             {type, static_cast<int64_t>(rows),
+                              static_cast<int64_t>(columns), leading}));
+}
+Status cublasLtMatrixLayoutDestroy(Layout* layout) {
+  return ToStatus(FakeDestroy(__func__, layout));
+}
+Status cublasLtMatrixLayoutSetAttribute(Layout* layout, LayoutSetting setting,
+                                        const void* value, size_t bytes) {
+  return Set(__func__, layout, setting, value, bytes,
+             setting == LayoutSetting::kBatchStride);
+}
+
+Status cublasLtMatmulPreferenceCreate(Preference** preference) {
+  return ToStatus(FakeCreate(__func__, preference));
+}
+Status cublasLtMatmulPreferenceDestroy(Preference* preference) {
+  return ToStatus(FakeDestroy(__func__, preference));
+}
+Status cublasLtMatmulPreferenceSetAttribute(Preference* preference,
+                                            PreferenceSetting setting,
+                                            const void* value, size_t bytes) {
+  return Set(__func__, preference, setting, value, bytes,
+             setting == PreferenceSetting::kWorkspaceBytes);
+}
+
+// Its kernel needs all the alignment and workspace that it is promised.
+Status cublasLtMatmulAlgoGetHeuristic(cublas::LtContext*, cublas::Product*,
+                                      Layout*, Layout*, Layout*, Layout*,
+                                      Preference* preference, int wanted,
+                                      cublas::Suggestion* suggestions,
+                                      int* count) {
+  using enum PreferenceSetting;
+  FakeCall call(__func__);
+  call.Require(wanted == 1 && preference->settings[kReductions] ==
+                                  cublas::kReduceInComputeType,
+               "sums stay in the compute type");
+  const auto alignment = [&](PreferenceSetting setting) {
+    return preference->settings.try_emplace(setting, 256).first->second;
+  };
+  return ToStatus(call.Then([&] {
+    *count = !GetFakeCuda()->has_no_kernel;
+    suggestions[0] = {
+        {{alignment(kAlignmentA), alignment(kAlignmentB),
+          alignment(kAlignmentD), preference->settings[kWorkspaceBytes]}}};
+  }));
+}
+
+Status cublasLtMatmul(cublas::LtContext*, cublas::Product* product,
+                      const void* alpha, const void* a_data, Layout* of_a,
+                      const void* b_data, Layout* of_b, const void* beta,
+                      const void* c_data, Layout* of_c, void* d_data,
+                      Layout* of_d, const cublas::LtAlgorithm* algorithm,
+                      void* workspace, size_t workspace_bytes,
+                      CUstream stream) {
+  FakeCall call(__func__);
+  call.RequireStream(stream);
+  call.RequireDeviceMemory(reinterpret_cast<uint64_t>(workspace),
+                           workspace_bytes);
+  call.Require(workspace_bytes >= algorithm->opaque[3],
+               "it has the workspace that was promised");
+  call.Require(c_data == d_data && of_c == of_d, "it works in place");
+  call.Require(of_a->type == of_b->type &&
+                   IsSupported(product->compute, of_a->type, of_d->type),
+               "the types go together");
+  const auto count =
+      static_cast<int>(of_d->settings[LayoutSetting::kBatchCount]);
+  const auto matrix = [&](const void* data, Layout& layout, bool transposed,
+                          uint64_t alignment) {
+    const Matrix m = {
+        data,
+        layout.type,
+        transposed,
+        transposed ? layout.columns : layout.rows,
+        transposed ? layout.rows : layout.columns,
+        layout.leading,
+        static_cast<int64_t>(layout.settings[LayoutSetting::kBatchStride])};
+    m.Check(call, count);
+    call.Require(
+        std::cmp_equal(layout.settings[LayoutSetting::kBatchCount], count),
+        "the batches agree");
+    call.Require((reinterpret_cast<uint64_t>(data) | m.stride * Width(m.type)) %
+                         alignment ==
+                     0,
+                 "a matrix is aligned as was promised");
+    return m;
+  };
+  const Matrix a = matrix(a_data, *of_a,
+                          product->settings[ProductSetting::kTransposeA] != 0,
+                          algorithm->opaque[0]),
+               b = matrix(b_data, *of_b,
+                          product->settings[ProductSetting::kTransposeB] != 0,
+                          algorithm->opaque[1]),
+               d = matrix(d_data, *of_d, false, algorithm->opaque[2]);
+  call.Require(
+      a.rows == d.rows && a.columns == b.rows && b.columns == d.columns,
+      "the sizes agree");
+  const uint64_t epilogue = product->settings[ProductSetting::kEpilogue],
+                 bias = product->settings[ProductSetting::kBias];
+  if ((epilogue & cublas::kBias) != 0)
+    call.RequireDeviceMemory(bias, d.rows * Width(d.type));
+  GetFakeCuda()->last_compute_type = product->compute;
+  if (Width(a.type) == 2) return ToStatus(call.Then([] {}));
+  return ToStatus(call.ThenOnStream(
+      [=, multiply = Product<float>(alpha, a, b, beta, d, count)] {
+        multiply();
+        for (int64_t e = 0; e < count * d.rows * d.columns; ++e) {
+          float& out = d.At<float>(e / d.rows / d.columns, e % d.rows,
+                                   e / d.rows % d.columns);
+          if ((epilogue & cublas::kBias) != 0)
+            out += reinterpret_cast<const float*>(bias)[e % d.rows];
+          if ((epilogue & cublas::kRelu) != 0) out = std::max(0.0F, out);
+        }
+      }));
 }
 
 }  // extern "C"

@@ -5,19 +5,22 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <functional>
 #include <map>
 #include <mutex>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "gpu/runtime/cuda/cublas_declarations.h"
 
 namespace xla_lite::gpu {
 
-// The state of libfake_cuda.so, which stands in for both libcuda and libcublas.
-// It holds its caller to NVIDIA's documented contracts, and takes every liberty
-// that they allow: no work on the stream is done before somebody waits for it.
+// The state of libfake_cuda.so, which stands in for the driver, cuBLAS and
+// cuDNN. It holds its caller to NVIDIA's documented contracts, and takes every
+// liberty that they allow: no work on the stream is done before somebody waits
+// for it.
 //
 // A module's image is its kind (`sm_80` for a cubin, or `ptx`), and kernels are
 // functions of the host.
@@ -39,6 +42,7 @@ struct FakeCuda {
   // The call with this number, from 0, fails for lack of memory. Those that
   // release something are not numbered.
   int64_t failing_call = -1;
+  bool has_no_kernel = false;  // For cuBLASLt and cuDNN.
 
   // What tests read.
   int64_t calls = 0;
@@ -49,13 +53,18 @@ struct FakeCuda {
   int64_t waits = 0;
   cublas::ComputeType last_compute_type = {};
   int context_references = 0;
-  int streams = 0;
   int modules = 0;
-  int blas_handles = 0;
-  std::map<uint64_t, std::vector<std::byte>> allocations;
+  int objects = 0;  // Handles, descriptors, events, graphs and pinned blocks.
+  int64_t graph_launches = 0;
+  std::vector<int> last_convolution;  // The numbers of its descriptors.
+  std::map<uint64_t, std::string> allocations;
 
   bool initialized = false;
-  std::vector<std::function<void()>> pending;
+  struct Stream {
+    std::deque<std::function<void()>> pending;
+    bool is_recording = false;
+  };
+  std::map<CUstream, Stream> streams;
 };
 
 // The one instance, for dlsym.
@@ -72,6 +81,8 @@ class FakeCall {
   void Require(bool condition, const char* rule);
   void RequireDeviceMemory(uint64_t address, size_t size);
   void RequireStream(CUstream stream);
+  // For what may not be called while this thread records a graph.
+  void RequireNoRecording();
 
   // Does `effect` unless the call is to fail.
   CUresult Then(const std::function<void()>& effect) const;
@@ -81,7 +92,24 @@ class FakeCall {
   std::lock_guard<std::mutex> lock_;
   const char* function_;
   CUresult result_ = CUDA_SUCCESS;
+  CUstream stream_ = nullptr;
 };
+
+// The making and the end of one of FakeCuda::objects.
+template <typename T>
+CUresult FakeCreate(const char* function, T** object, T value = {}) {
+  return FakeCall(function).Then([&] {
+    ++GetFakeCuda()->objects;
+    *object = new T(std::move(value));
+  });
+}
+template <typename T>
+CUresult FakeDestroy(const char* function, T* object) {
+  return FakeCall(function, FakeCall::kReleases).Then([&] {
+    --GetFakeCuda()->objects;
+    delete object;
+  });
+}
 
 }  // namespace xla_lite::gpu
 

@@ -3,14 +3,30 @@
 
 #include <cuda.h>
 
+#include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
+#include <deque>
 #include <iterator>
+#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "gpu/runtime/cuda/fake_cuda.h"
+
+struct CUevent_st {
+  bool is_timed = false;
+  CUstream stream = nullptr;
+  std::shared_ptr<bool> has_happened;
+};
+struct CUgraph_st {
+  std::deque<std::function<void()>> work;
+};
+struct CUgraphExec_st {
+  CUgraph_st graph;
+};
 
 namespace xla_lite::gpu {
 
@@ -19,15 +35,28 @@ namespace {
 FakeCuda fake;
 std::mutex fake_mutex;
 thread_local int context_depth = 0;
+thread_local bool is_recording = false;
+uintptr_t last_stream = 0x1000;
 
 constexpr CUdevice kDevice = 7;
 const auto kContext = reinterpret_cast<CUcontext>(0x100);
-const auto kStream = reinterpret_cast<CUstream>(0x200);
 const auto kModule = reinterpret_cast<CUmodule>(0x300);
 
 void* Pointer(CUdeviceptr address) { return reinterpret_cast<void*>(address); }
 FakeCuda::Kernel& KernelOf(CUfunction function) {
   return *reinterpret_cast<FakeCuda::Kernel*>(function);
+}
+
+bool IsIdle() {
+  return std::ranges::all_of(fake.streams, [](const auto& stream) {
+    return stream.second.pending.empty();
+  });
+}
+
+void WorkUntil(CUstream stream, const bool& is_done) {
+  for (auto& pending = fake.streams[stream].pending;
+       !pending.empty() && !is_done; pending.pop_front())
+    pending.front()();
 }
 
 }  // namespace
@@ -58,7 +87,12 @@ void FakeCall::RequireDeviceMemory(uint64_t address, size_t size) {
 }
 
 void FakeCall::RequireStream(CUstream stream) {
-  Require(stream == kStream && fake.streams > 0, "the stream is the caller's");
+  Require(fake.streams.contains(stream), "the stream is the caller's");
+  stream_ = stream;
+}
+
+void FakeCall::RequireNoRecording() {
+  Require(!is_recording, "this thread is not recording a graph");
 }
 
 CUresult FakeCall::Then(const std::function<void()>& effect) const {
@@ -67,7 +101,7 @@ CUresult FakeCall::Then(const std::function<void()>& effect) const {
 }
 
 CUresult FakeCall::ThenOnStream(const std::function<void()>& work) const {
-  return Then([&] { fake.pending.push_back(work); });
+  return Then([&] { fake.streams[stream_].pending.push_back(work); });
 }
 
 extern "C" {
@@ -160,31 +194,35 @@ CUresult cuStreamCreate(CUstream* stream, unsigned flags) {
   FakeCall call(__func__);
   call.Require(flags <= CU_STREAM_NON_BLOCKING, "the flags are known");
   return call.Then([&] {
-    ++fake.streams;
-    *stream = kStream;
+    *stream = reinterpret_cast<CUstream>(++last_stream);
+    fake.streams[*stream];
   });
 }
 
 CUresult cuStreamDestroy(CUstream stream) {
   FakeCall call(__func__, FakeCall::kReleases);
   call.RequireStream(stream);
-  call.Require(fake.blas_handles == 0, "no cuBLAS handle uses the stream");
-  return call.Then([] { --fake.streams; });
+  return call.Then([&] { fake.streams.erase(stream); });
 }
 
 // A failure is that of the work, so the work is over either way.
 CUresult cuStreamSynchronize(CUstream stream) {
   FakeCall call(__func__);
   call.RequireStream(stream);
-  for (const auto& work : std::exchange(fake.pending, {})) work();
+  call.RequireNoRecording();
+  WorkUntil(stream, false);
   return call.Then([] { ++fake.waits; });
 }
 
 CUresult cuMemAlloc(CUdeviceptr* address, size_t size) {
   FakeCall call(__func__);
   call.Require(size > 0, "the size is not 0");
+  call.RequireNoRecording();
   return call.Then([&] {
-    std::vector<std::byte> memory(size, std::byte{0xFF});
+    // A short string would keep its bytes within itself.
+    std::string memory;
+    memory.reserve(std::max<size_t>(size, 64));
+    memory.assign(size, '\xFF');
     *address = reinterpret_cast<CUdeviceptr>(memory.data());
     fake.allocations[*address] = std::move(memory);
   });
@@ -194,7 +232,7 @@ CUresult cuMemFree(CUdeviceptr address) {
   FakeCall call(__func__, FakeCall::kReleases);
   call.Require(context_depth > 0, "a context is current");
   call.Require(fake.allocations.contains(address), "it is from cuMemAlloc");
-  call.Require(fake.pending.empty(), "no work is under way");
+  call.Require(IsIdle(), "no work is under way");
   return call.Then([&] { fake.allocations.erase(address); });
 }
 
@@ -263,7 +301,7 @@ CUresult cuModuleUnload(CUmodule module) {
   FakeCall call(__func__, FakeCall::kReleases);
   call.Require(context_depth > 0, "a context is current");
   call.Require(module == kModule && fake.modules > 0, "the module is loaded");
-  call.Require(fake.pending.empty(), "no work is under way");
+  call.Require(IsIdle(), "no work is under way");
   return call.Then([] { --fake.modules; });
 }
 
@@ -322,6 +360,94 @@ CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y,
   for (size_t i = 0; i < values.size(); ++i)
     std::memcpy(&values[i], parameters[i], sizeof(uint64_t));
   return call.ThenOnStream([&kernel, values] { kernel.run(values); });
+}
+
+CUresult cuMemAllocHost(void** address, size_t size) {
+  return FakeCall(__func__).Then([&] {
+    ++fake.objects;
+    *address = std::malloc(size);
+  });
+}
+
+CUresult cuMemFreeHost(void* address) {
+  FakeCall call(__func__, FakeCall::kReleases);
+  call.Require(context_depth > 0 && IsIdle(),
+               "a context is current, and no work is under way");
+  return call.Then([&] {
+    --fake.objects;
+    std::free(address);
+  });
+}
+
+CUresult cuEventCreate(CUevent* event, unsigned flags) {
+  return FakeCreate(__func__, event,
+                    {.is_timed = (flags & CU_EVENT_DISABLE_TIMING) == 0});
+}
+CUresult cuEventDestroy(CUevent event) { return FakeDestroy(__func__, event); }
+
+CUresult cuEventRecord(CUevent event, CUstream stream) {
+  FakeCall call(__func__);
+  call.RequireStream(stream);
+  event->stream = stream;
+  event->has_happened = std::make_shared<bool>(false);
+  return call.ThenOnStream([flag = event->has_happened] { *flag = true; });
+}
+
+CUresult cuEventSynchronize(CUevent event) {
+  FakeCall call(__func__);
+  call.RequireNoRecording();
+  call.RequireStream(event->stream);
+  return call.Then([&] { WorkUntil(event->stream, *event->has_happened); });
+}
+
+CUresult cuEventElapsedTime(float* milliseconds, CUevent start, CUevent end) {
+  FakeCall call(__func__);
+  for (CUevent event : {start, end})
+    call.Require(event->is_timed && event->has_happened && *event->has_happened,
+                 "the event is timed, and has happened");
+  return call.Then([&] { *milliseconds = 0.5; });
+}
+
+CUresult cuStreamBeginCapture(CUstream stream, CUstreamCaptureMode mode) {
+  FakeCall call(__func__);
+  call.RequireStream(stream);
+  call.RequireNoRecording();
+  call.Require(mode == CU_STREAM_CAPTURE_MODE_THREAD_LOCAL,
+               "other threads may go on");
+  return call.Then(
+      [&] { is_recording = fake.streams[stream].is_recording = true; });
+}
+
+// It ends the recording even if it fails.
+CUresult cuStreamEndCapture(CUstream stream, CUgraph* graph) {
+  FakeCall call(__func__);
+  call.Require(std::exchange(is_recording, false) &&
+                   std::exchange(fake.streams[stream].is_recording, false),
+               "this thread records this stream");
+  auto work = std::exchange(fake.streams[stream].pending, {});
+  return call.Then([&] {
+    ++fake.objects;
+    *graph = new CUgraph_st{std::move(work)};
+  });
+}
+
+CUresult cuGraphInstantiateWithFlags(CUgraphExec* ready, CUgraph graph,
+                                     unsigned long long) {
+  return FakeCreate(__func__, ready, {*graph});
+}
+CUresult cuGraphDestroy(CUgraph graph) { return FakeDestroy(__func__, graph); }
+CUresult cuGraphExecDestroy(CUgraphExec ready) {
+  return FakeDestroy(__func__, ready);
+}
+
+CUresult cuGraphLaunch(CUgraphExec ready, CUstream stream) {
+  FakeCall call(__func__);
+  call.RequireStream(stream);
+  call.RequireNoRecording();
+  ++fake.graph_launches;
+  return call.ThenOnStream([graph = ready->graph] {
+    for (const auto& work : graph.work) work();
+  });
 }
 
 }  // extern "C"

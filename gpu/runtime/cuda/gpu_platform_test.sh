@@ -4,7 +4,7 @@
 set -euo pipefail
 
 ln -s "$PWD/$2" "$TEST_TMPDIR/libcuda.so.1"
-ln -s "$PWD/$2" "$TEST_TMPDIR/libcublas.so.13"
+ln -s "$PWD/$2" "$TEST_TMPDIR/libcublasLt.so.13"
 LD_LIBRARY_PATH="$TEST_TMPDIR" "$1" - --platform=gpu --reference_platform=interpreter <<'MODULE'
 a = f32[2,90,70] parameter(0)
 b = f32[2,90,65] parameter(1)

@@ -9,6 +9,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "gpu/runtime/cuda/cublas_declarations.h"
+#include "gpu/runtime/cuda/cudnn_declarations.h"
 
 namespace xla_lite::gpu {
 
@@ -42,6 +43,19 @@ namespace xla_lite::gpu {
   X(cuModuleGetFunction)             \
   X(cuFuncGetAttribute)              \
   X(cuFuncSetAttribute)              \
+  X(cuMemAllocHost)                  \
+  X(cuMemFreeHost)                   \
+  X(cuEventCreate)                   \
+  X(cuEventDestroy)                  \
+  X(cuEventRecord)                   \
+  X(cuEventSynchronize)              \
+  X(cuEventElapsedTime)              \
+  X(cuStreamBeginCapture)            \
+  X(cuStreamEndCapture)              \
+  X(cuGraphInstantiateWithFlags)     \
+  X(cuGraphDestroy)                  \
+  X(cuGraphLaunch)                   \
+  X(cuGraphExecDestroy)              \
   X(cuLaunchKernel)
 // clang-format on
 
@@ -69,6 +83,51 @@ struct BlasLibrary {
                                           int driver_version);
 
   absl::Status ToStatus(cublas::Status result, std::string_view call) const;
+};
+
+struct BlasLtLibrary {
+#define XLA_LITE_MEMBER(name) decltype(&cublas::name) name = nullptr;
+  XLA_LITE_CUBLASLT_FUNCTIONS(XLA_LITE_MEMBER)
+#undef XLA_LITE_MEMBER
+
+  static absl::StatusOr<BlasLtLibrary> Load(const std::string& path,
+                                            int driver_version);
+
+  absl::Status ToStatus(cublas::Status result, std::string_view call) const;
+};
+
+struct DnnLibrary {
+#define XLA_LITE_MEMBER(name) decltype(&cudnn::name) name = nullptr;
+  XLA_LITE_CUDNN_FUNCTIONS(XLA_LITE_MEMBER)
+#undef XLA_LITE_MEMBER
+
+  static absl::StatusOr<DnnLibrary> Load(const std::string& path);
+
+  absl::Status ToStatus(cudnn::Status result, std::string_view call) const;
+};
+
+// Calls a function of one of these libraries, and gives a status.
+#define XLA_LITE_CALL(library, function, ...) \
+  (library).ToStatus((library).function(__VA_ARGS__), #function)
+
+// Owns what a library has made, until it calls `destroy` on it. Nobody is left
+// to hear of an error then.
+template <typename T, typename Result>
+class Owned {
+ public:
+  explicit Owned(Result (*destroy)(T*)) : destroy_(destroy) {}
+  Owned(const Owned&) = delete;
+  Owned& operator=(const Owned&) = delete;
+  ~Owned() {
+    if (value_ != nullptr) destroy_(value_);
+  }
+
+  T** out() { return &value_; }
+  T* get() const { return value_; }
+
+ private:
+  Result (*destroy_)(T*);
+  T* value_ = nullptr;
 };
 
 }  // namespace xla_lite::gpu

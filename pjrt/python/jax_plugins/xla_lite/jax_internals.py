@@ -4,14 +4,17 @@ import ctypes
 import math
 import os
 import re
+from collections import ChainMap
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import jax
 from jax._src import distributed, xla_bridge
+from jax._src.interpreters import mlir
 from jaxlib import _jax, _profiler, xla_client
 
-from . import callbacks
+from . import callbacks, gpu
 
 _NAME = "xla_lite"
 _LIBRARY = Path(__file__).with_name("lib") / "libxla_lite_pjrt.so"
@@ -64,7 +67,7 @@ def _process_options() -> dict[str, int]:
     return {"num_nodes": state.num_processes, "node_id": state.process_id}
 
 
-def _make_client() -> Any:
+def _make_client(platform: str) -> Any:
     try:
         if not xla_client.pjrt_plugin_loaded(_NAME):
             api = xla_client.load_pjrt_plugin_dynamically(_NAME, str(_LIBRARY))
@@ -73,12 +76,14 @@ def _make_client() -> Any:
             # JAX keeps what is registered until there is someone to tell.
             xla_client.register_custom_type_handler("cpu", _register_type)
             xla_client.register_custom_call_handler("cpu", _register_handler)
-        options = {
-            "cpu_device_count": _device_count(),
+        options: dict[str, int | str] = {
             "host_hooks": ctypes.addressof(_HOOKS),
             "threads": int(os.environ.get("XLA_LITE_THREADS", "0")),
-            **_process_options(),
         }
+        if platform == "cpu":
+            options |= {"cpu_device_count": _device_count(), **_process_options()}
+        else:
+            options |= gpu.client_options(platform)
         if timeout := os.environ.get("XLA_LITE_TIMEOUT"):
             options["timeout_ms"] = math.ceil(float(timeout) * 1000)
         return xla_client.make_c_api_client(_NAME, options)
@@ -94,4 +99,15 @@ _HOOKS = callbacks.make_hooks(_find_handlers, _types)
 
 def replace_cpu_backend() -> None:
     """JAX picks its lowerings by the platform's name, so the plugin takes the name `cpu`."""
-    xla_bridge.register_backend_factory("cpu", _make_client, priority=0, fail_quietly=False)
+    xla_bridge.register_backend_factory("cpu", partial(_make_client, "cpu"), priority=0, fail_quietly=False)
+
+
+def add_gpu_backends() -> None:
+    """They take the programs that the CPU does, so they share its lowerings."""
+    for name in gpu.PLATFORMS.keys() & (jax.config.jax_platforms or "").split(","):
+        xla_bridge.register_backend_factory(name, partial(_make_client, name), fail_quietly=False)
+        # The CPU's rule for dots refuses most of their algorithms.
+        own = {jax.lax.dot_general_p: mlir._lowerings[jax.lax.dot_general_p]}
+        rules: Any = mlir._platform_specific_lowerings
+        rules[name] = ChainMap(own, rules["cpu"])
+        mlir._platforms_with_donation.append(name)

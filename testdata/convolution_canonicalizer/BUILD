@@ -1,0 +1,5 @@
+filegroup(
+    name = "convolution_canonicalizer",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

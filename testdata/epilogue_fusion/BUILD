@@ -1,0 +1,5 @@
+filegroup(
+    name = "epilogue_fusion",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)

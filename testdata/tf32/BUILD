@@ -1,0 +1,5 @@
+filegroup(
+    name = "tf32",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)
