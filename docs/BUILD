@@ -21,6 +21,7 @@ genrule(
         "service.md",
         "saved_executables.md",
         "ahead_of_time.md",
+        "devices.md",
     ],
     outs = ["examples.inc"],
     cmd = "awk '/^```/ { keep = /cpp/; next } keep' $(SRCS) >$@",
@@ -34,8 +35,10 @@ genrule(
     ],
     local_defines = ['EXAMPLES=\\"docs/{}.inc\\"'.format(programs)] + defines,
     deps = [
+        "//collectives:mpi",
         "//examples/ahead_of_time:mlp",
         "//service",
+        "//service:devices",
         "//service:saved_executable",
         "//xla_lite/ir:literal",
         "//xla_lite/runtime:device",

@@ -5,6 +5,7 @@
 
 #include <functional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "gmock/gmock.h"
@@ -36,6 +37,17 @@ TEST(ServicePageTest, IteratesOnADevice) {
     return Literal::Scalar(xla_lite::PrimitiveType::kF32, x);
   };
   EXPECT_EQ(Iterate(*step, scalar(3), 4).value(), scalar(48));
+}
+
+TEST(DevicesPageTest, RunsOnFour) {
+  using xla_lite::Literal;
+  auto module = xla_lite::LoadModuleFromText(
+      "x = s32[4] parameter(0), sharding={devices=[4]<=[4]}\ny = s32[4] "
+      "reverse(x), dimensions={0}");
+  const Literal x =
+      Literal::Array<int32_t>(xla_lite::PrimitiveType::kS32, {4}, {1, 2, 3, 4});
+  EXPECT_EQ(RunOnFour(std::move(module).value(), {x}).value().ToString(),
+            "{4, 3, 2, 1}");
 }
 #endif
 

@@ -66,6 +66,7 @@ xla_lite_test(
     name = "operations_test",
     data = [
         "//docs:operations.md",
+        "//testdata/devices",
         "//testdata/unsupported",
     ],
     deps = [
@@ -234,6 +235,7 @@ xla_lite_library(
     visibility = ["//visibility:public"],
     deps = [
         "//collectives:network",
+        "//stablehlo:shardy_in_hlo",
         "//third_party:absl",
         "//xla_lite/backend:prepare",
         "//xla_lite/ir",

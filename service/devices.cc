@@ -15,6 +15,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
+#include "stablehlo/shardy_in_hlo.h"
 #include "xla_lite/backend/prepare.h"
 #include "xla_lite/ir/carried_attributes.h"
 #include "xla_lite/ir/device_groups.h"
@@ -55,7 +56,10 @@ bool Communicates(const HloInstruction& op) {
 }
 
 bool CrossesManual(const HloInstruction& op) {
-  return EntersManual(op) || LeavesManual(op);
+  const std::string& target = op.Get(attr::kCustomCallTarget);
+  return EntersManual(op) || LeavesManual(op) ||
+         target == "xla.sdy.GlobalToLocalShape" ||
+         target == "xla.sdy.LocalToGlobalShape";
 }
 
 // How many arrays of their own the devices have.
@@ -246,7 +250,7 @@ bool NeedsSeveralDevices(const HloModule& module) {
          (IsPartitioned(module) ||
           HasInstruction(module, [](const HloInstruction& op) {
             return Communicates(op) ||
-                   (CrossesManual(op) &&
+                   (CrossesManual(op) && op.operand_count() > 0 &&
                     !op.shape().Compatible(op.operand(0)->shape()));
           }));
 }
@@ -276,6 +280,7 @@ absl::StatusOr<std::vector<std::string>> PrepareForDevices(
     return gathered;
   XL_RETURN_IF_ERROR(Guarded([&]() -> absl::Status {
     XL_RETURN_IF_ERROR(PrepareToCompile(module, {}));
+    XL_RETURN_IF_ERROR(stablehlo::ReadShardyInHlo(module));
     XL_RETURN_IF_ERROR(PropagateShardings(module).status());
     return PartitionModule(module, {&gathered}).status();
   }));

@@ -100,7 +100,15 @@ void CheckColumn(int column, Platform platform) {
       });
   ASSERT_TRUE(status.ok()) << status.message();
   CheckDynamicShapes(service, platform, ran);
+  // devices_test runs these.
+  const std::string among_several =
+      ReadFile("testdata/devices/collectives.hlo").value();
+  for (const InputPart& part : SplitInput(among_several)) {
+    if (platform != Platform::kGpuSimulator)
+      ran.merge(OpcodesIn(*LoadModuleFromText(part.AtItsLine()).value()));
+  }
   Names runs = Documented(column, "yes");
+  runs.merge(Documented(column, "several"));
   runs.merge(Documented(column, "alone"));
   EXPECT_EQ(ran, runs);
 

@@ -246,3 +246,22 @@ hlo_golden_test(
         "//xla_lite/passes:shape_specializer",
     ],
 )
+
+xla_lite_library(
+    name = "shardy_in_hlo",
+    srcs = ["shardy_in_hlo.cc"],
+    hdrs = ["shardy_in_hlo.h"],
+    visibility = ["//service:__pkg__"],
+    deps = [
+        ":program",
+        ":settings",
+        ":shardings",
+        ":text_attributes",
+        ":text_cursor",
+        "//third_party:absl",
+        "//xla_lite/ir",
+        "//xla_lite/ir:builder",
+        "//xla_lite/ir:literal",
+        "//xla_lite/ir/shape_inference:require",
+    ],
+)

@@ -51,7 +51,16 @@ class OperationImporter {
     if (name == "builtin.unrealized_conversion_cast" || name == "async_done" ||
         name == "sdy.propagation_barrier")
       return x_[0];
-    if (name == "sdy.sharding_group") return b_.Tuple({});
+    if (name == "sdy.sharding_group") {
+      const Sharding alike = {.kind = Sharding::Kind::kUnknown,
+                              .group = Sharding::Group::kShardAs,
+                              .group_id = in_.Integer("group_id")};
+      b_.Op(kCustomCall, x_[0]->shape(), {x_[0]},
+            AttributeMap()
+                .Set(attr::kCustomCallTarget, "Sharding")
+                .Set(attr::kSharding, alike));
+      return b_.Tuple({});
+    }
     // The importer gives it its sharding. One of Shardy's collectives changes
     // nothing else.
     if (name.starts_with("sdy.")) return Call("Sharding");

@@ -560,18 +560,14 @@ class Importer {
     XL_ASSIGN_OR_RETURN(HloInstruction * call,
                         CallRegion(op, ready.operands, b));
     // With no array that crosses, there is no mesh, and all must be manual.
-    Sharding inside = {Sharding::Kind::kManual};
+    std::optional<Sharding> inside = Sharding{Sharding::Kind::kManual};
     if (!in.empty() || !out.empty()) {
-      XL_ASSIGN_OR_RETURN(inside,
+      XL_ASSIGN_OR_RETURN(const Sharding crossing,
                           shardings_.ReadManual(*(in.empty() ? out : in)[0],
                                                 op.Get("manual_axes")));
-      if (inside.named)
-        inside.named = {.mesh = inside.named->mesh,
-                        .manual = inside.named->manual};
+      inside = ShardingReader::OfManualBody(crossing);
     }
-    if (inside.kind == Sharding::Kind::kManual ||
-        (inside.named && !inside.named->manual.empty()))
-      call->Set(attr::kSharding, std::move(inside));
+    if (inside) call->Set(attr::kSharding, *std::move(inside));
     Instructions results;
     for (int64_t i = 0; i < std::ssize(out); ++i) {
       XL_ASSIGN_OR_RETURN(

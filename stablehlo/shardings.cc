@@ -83,8 +83,12 @@ absl::StatusOr<Sharding> ShardingReader::Read(const Attribute& given) const {
   XL_ASSIGN_OR_RETURN(named.mesh, ReadMesh(given.Get("mesh")));
   if (named.mesh.axis_names.empty()) {
     const IntList& devices = named.mesh.devices.devices;
-    return devices.empty() ? Sharding()
-                           : Sharding{Sharding::Kind::kMaximal, devices[0]};
+    if (!devices.empty()) return Sharding{Sharding::Kind::kMaximal, devices[0]};
+    const bool is_open = std::ranges::any_of(
+        ItemsOf(given.Get("dimensions")),
+        [](const Attribute* d) { return IntegerOf(d->Get("is_closed")) == 0; });
+    return Sharding{is_open ? Sharding::Kind::kUnknown
+                            : Sharding::Kind::kReplicated};
   }
   for (const Attribute* dimension : ItemsOf(given.Get("dimensions"))) {
     XL_ASSIGN_OR_RETURN(std::vector<MeshAxis> axes,
@@ -111,6 +115,13 @@ absl::StatusOr<Sharding> ShardingReader::ReadManual(
                         ReadAxes(FieldOf(axes, "axes"), sharding.named->mesh));
   }
   return sharding;
+}
+
+std::optional<Sharding> ShardingReader::OfManualBody(const Sharding& crossing) {
+  if (!crossing.named || crossing.named->manual.empty()) return std::nullopt;
+  return Sharding{.kind = Sharding::Kind::kNamed,
+                  .named = NamedSharding{.mesh = crossing.named->mesh,
+                                         .manual = crossing.named->manual}};
 }
 
 absl::StatusOr<ReplicaGroups> ShardingReader::ReadGroups(

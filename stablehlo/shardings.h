@@ -1,6 +1,7 @@
 #ifndef XLA_LITE_STABLEHLO_SHARDINGS_H_
 #define XLA_LITE_STABLEHLO_SHARDINGS_H_
 
+#include <optional>
 #include <string_view>
 
 #include "absl/container/flat_hash_map.h"
@@ -15,12 +16,18 @@ class ShardingReader {
  public:
   // For an `sdy.mesh`.
   void AddMesh(const Operation& op);
+  void AddMesh(std::string_view name, const Attribute* mesh) {
+    meshes_[name] = mesh;
+  }
 
   // From `#sdy.sharding<...>`, or from a string that is one in HLO's syntax.
   absl::StatusOr<Sharding> Read(const Attribute& sharding) const;
   // The same, with the axes of `#sdy<manual_axes{...}>` as its manual ones.
   absl::StatusOr<Sharding> ReadManual(const Attribute& sharding,
                                       const Attribute* axes) const;
+  // What marks the call of a manual computation, from one of those.
+  static std::optional<Sharding> OfManualBody(const Sharding& crossing);
+
   // From `#stablehlo.replica_group_mesh_axes<...>`.
   absl::StatusOr<ReplicaGroups> ReadGroups(const Attribute& groups) const;
 

@@ -26,7 +26,9 @@ def mpirun(request):
     def run(*arguments, outlive=False, timeout=600):
         flags = OPEN_MPI.split() if is_open_mpi else ["-iface", "lo"]
         if outlive:  # Launchers usually end the other ranks themselves.
-            flags += ["--runtime-options", "recoverable"] if is_open_mpi else ["-disable-auto-cleanup"]
+            flags += (
+                ["--runtime-options", "recoverable"] if is_open_mpi else ["-disable-auto-cleanup"]
+            )
         env = {
             "PATH": f"{folder}:{os.environ['PATH']}",
             "UCX_TLS": "self,sm",
@@ -69,7 +71,8 @@ from train import *
 join_processes(sys.argv[1])
 mesh = Mesh(np.array(jax.devices()), "i")
 def run(collective):
-    f = jax.shard_map(lambda x: collective(x, "i"), mesh=mesh, in_specs=P(), out_specs=P(), check_vma=False)
+    specs = dict(mesh=mesh, in_specs=P(), out_specs=P(), check_vma=False)
+    f = jax.shard_map(lambda x: collective(x, "i"), **specs)
     return jax.jit(f)(np.ones(100000)).block_until_ready()
 run(jax.lax.psum)
 is_faulty = jax.process_index() == 1
@@ -86,7 +89,9 @@ os._exit(0)  # JAX would wait minutes for the others to shut down.
 
 @pytest.mark.parametrize("fault, named", [("killed", "rank 1"), ("astray", "runs another program")])
 def test_the_others_name_a_faulty_rank(mpirun, coordinator, fault, named):
-    done = mpirun("-n", "2", sys.executable, "-c", FAULTY, coordinator, fault, outlive=True, timeout=8)
+    done = mpirun(
+        "-n", "2", sys.executable, "-c", FAULTY, coordinator, fault, outlive=True, timeout=8
+    )
     errors = [line for line in done.stdout.splitlines() if line.startswith("error")]
     assert errors, done.stdout + done.stderr
     assert all(named in line and "all-reduce" in line for line in errors), errors
@@ -100,6 +105,8 @@ def test_hlo_runner_deals_devices_to_processes(mpirun, tmp_path):
       y = s32[4,4] copy(x), sharding={devices=[2,2]0,1,2,3}
       ROOT d = s32[4,4] dot(y, y), lhs_contracting_dims={0}, rhs_contracting_dims={0}
     }""")
-    done = mpirun("-n", "2", os.environ["HLO_RUNNER"], module, "--num_partitions=4", "--print_literals")
+    done = mpirun(
+        "-n", "2", os.environ["HLO_RUNNER"], module, "--num_partitions=4", "--print_literals"
+    )
     assert done.returncode == 0, done.stderr
     assert done.stdout.count("{14, 14, 14, 14}") == 4

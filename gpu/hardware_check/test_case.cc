@@ -18,6 +18,8 @@ namespace {
 
 constexpr int64_t kSummaryLength = 1024;
 constexpr double kWorkloadTolerance = 2e-3;
+// TF32 rounds each operand by up to 0.05%, which tips some ReLUs and maxima.
+constexpr double kTf32WorkloadTolerance = 1e-2;
 
 // Random bits for each number: MurmurHash3's finalizer, of a Weyl sequence.
 uint64_t Scramble(uint64_t x) {
@@ -84,7 +86,8 @@ Literal Summarize(const Literal& array) {
                                               sums);
 }
 
-absl::Status CompareSummaries(const Literal& expected, const Literal& actual) {
+absl::Status CompareSummaries(const Literal& expected, const Literal& actual,
+                              double tolerance) {
   if (!expected.shape().Compatible(actual.shape()))
     return absl::InvalidArgumentError("it has another shape than expected");
   const int64_t length = expected.shape().ElementCount();
@@ -102,12 +105,11 @@ absl::Status CompareSummaries(const Literal& expected, const Literal& actual) {
     size += std::norm(expected.GetComplex(i));
     error += std::norm(expected.GetComplex(i) - actual.GetComplex(i));
   }
-  if (std::isfinite(size) &&
-      std::sqrt(error) <= kWorkloadTolerance * std::sqrt(size))
+  if (std::isfinite(size) && std::sqrt(error) <= tolerance * std::sqrt(size))
     return absl::OkStatus();
   return absl::InvalidArgumentError(
       absl::StrCat("its relative error is ", std::sqrt(error / size),
-                   ", and at most ", kWorkloadTolerance, " is allowed"));
+                   ", and at most ", tolerance, " is allowed"));
 }
 
 }  // namespace
@@ -145,11 +147,15 @@ absl::Status CheckResults(const TestCase& test,
     return absl::InvalidArgumentError(absl::StrCat(
         "expected ", test.expected.size(), " results, got ", actual.size()));
   }
+  const double tolerance = test.name.starts_with("workloads.")
+                               ? kTf32WorkloadTolerance
+                               : kWorkloadTolerance;
   std::string report;
   for (size_t i = 0; i < actual.size(); ++i) {
     const absl::Status same =
-        test.is_workload ? CompareSummaries(test.expected[i], actual[i])
-                         : CompareLiterals(test.expected[i], actual[i]);
+        test.is_workload
+            ? CompareSummaries(test.expected[i], actual[i], tolerance)
+            : CompareLiterals(test.expected[i], actual[i]);
     if (!same.ok()) {
       absl::StrAppend(&report, report.empty() ? "" : "\n", "result ", i, ": ",
                       same.message());

@@ -41,8 +41,8 @@ absl::StatusOr<std::vector<Literal>> Evaluate(const TestCase& test,
 
 // Compares what Evaluate returned with what is expected. Arrays must agree
 // element by element, within the default ErrorBounds. A workload's floats must
-// agree to 0.2% in the Euclidean norm, as in the benchmark, and its integers
-// exactly.
+// agree to 0.2% in the Euclidean norm, as in the benchmark, or to 1% where they
+// use TF32, and its integers exactly.
 absl::Status CheckResults(const TestCase& test,
                           const std::vector<Literal>& actual);
 

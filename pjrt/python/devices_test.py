@@ -44,6 +44,34 @@ def test_a_shard_map_over_one_axis_leaves_the_other_to_the_compiler():
     assert_allclose(jax.jit(f)(put(x, "a", "b")), np.concatenate([total, total + 1]))
 
 
+def test_a_batch_of_factorizations_is_divided():
+    batch = put(np.stack([x / 64 + (9 + i) * np.eye(8, dtype=np.float32) for i in range(4)]), "a")
+    assert_allclose(jnp.linalg.inv(batch), np.linalg.inv(batch), atol=1e-6)
+    assert "all-gather" not in jax.jit(jnp.linalg.inv).lower(batch).compile().as_text()
+
+
+def test_keys_follow_their_seeds():
+    seeds = put(np.arange(8, dtype=np.uint32), "a")
+    assert jax.jit(jax.vmap(jax.random.key))(seeds).sharding.spec == P("a")
+
+
+def test_a_loop_leaves_its_sum_unreduced_until_the_end():
+    explicit = jax.make_mesh((4,), ("i",), axis_types=(jax.sharding.AxisType.Explicit,))
+
+    def gram(a):
+        def product(b):
+            return jnp.dot(b.T, b, out_sharding=P(unreduced={"i"}))
+
+        total = lax.fori_loop(1, 5, lambda k, t: t + product(a * k), product(a))
+        return jax.reshard(total, P())
+
+    with jax.set_mesh(explicit):
+        rows = jax.device_put(x, P("i"))
+        compiled = jax.jit(gram).lower(rows).compile()
+        assert_array_equal(compiled(rows), 31 * x.T @ x)
+    assert compiled.as_text().count(" all-reduce(") == 1
+
+
 def test_a_callback_outside_shard_map_runs_once_on_the_whole():
     seen = []
 
@@ -96,5 +124,7 @@ def test_shards_are_donated():
 def test_a_serialized_executable_keeps_its_shardings():
     y = put(x, None, "b")
     stored = serialize_executable.serialize(jax.jit(lambda a: a.T @ a).lower(y).compile())
-    loaded = serialize_executable.deserialize_and_load(*stored, execution_devices=mesh.devices.flat[:].tolist())
+    loaded = serialize_executable.deserialize_and_load(
+        *stored, execution_devices=mesh.devices.flat[:].tolist()
+    )
     assert_array_equal(loaded(y), x.T @ x)

@@ -1,6 +1,6 @@
 """Prints each workload's launches and global-memory traffic on the GPU simulator, as a table.
 
-    python tools/bench/gpu_traffic.py bazel-bin/tools/hlo_runner
+python tools/bench/gpu_traffic.py bazel-bin/tools/hlo_runner
 """
 
 import json

@@ -114,6 +114,7 @@ xla_lite_library(
     srcs = ["call_layouts.cc"],
     hdrs = ["call_layouts.h"],
     deps = [
+        ":conventions",
         "//third_party:absl",
         "//xla_lite/ir",
         "//xla_lite/ir:builder",

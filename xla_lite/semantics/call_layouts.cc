@@ -9,6 +9,7 @@
 #include "xla_lite/ir/diagnostics.h"
 #include "xla_lite/ir/dimensions.h"
 #include "xla_lite/ir/layout_details.h"
+#include "xla_lite/semantics/conventions.h"
 
 namespace xla_lite {
 namespace {
@@ -52,7 +53,9 @@ bool IsDense(const Shape& shape) {
 }
 
 bool AsksForOtherLayouts(const HloInstruction& op) {
+  // An annotation gives its operand's value, in whatever layout.
   return op.Has(attr::kOperandLayoutConstraints) &&
+         !IsPlacementAnnotation(op) &&
          !(IsRowMajor(op.shape()) &&
            std::ranges::all_of(op.Get(attr::kOperandLayoutConstraints),
                                IsRowMajor));

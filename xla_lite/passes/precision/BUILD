@@ -20,6 +20,7 @@ xla_lite_library(
 xla_lite_pass(
     name = "element_type_converter",
     deps = [
+        "//xla_lite/passes/expanders:sum_expander",
         "//xla_lite/rewriting:retyping",
         "//xla_lite/support:flags",
     ],
@@ -30,6 +31,7 @@ xla_lite_pass(
     deps = [
         "//xla_lite/ir/shape_inference",
         "//xla_lite/ir/shape_inference:mixed_precision",
+        "//xla_lite/passes/expanders:sum_expander",
         "//xla_lite/rewriting:retyping",
         "//xla_lite/support:flags",
     ],

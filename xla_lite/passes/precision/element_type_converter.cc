@@ -5,6 +5,7 @@
 #include "xla_lite/ir/module.h"
 #include "xla_lite/ir/status_macros.h"
 #include "xla_lite/pass/registry.h"
+#include "xla_lite/passes/expanders/sum_expander.h"
 #include "xla_lite/rewriting/retyping.h"
 #include "xla_lite/rewriting/rewrite.h"
 
@@ -14,9 +15,16 @@ absl::StatusOr<bool> ConvertElementType(HloModule& module,
                                         const ElementTypeOptions& options) {
   XL_ASSIGN_OR_RETURN(const PrimitiveType from, ArrayTypeNamed(options.from));
   XL_ASSIGN_OR_RETURN(const PrimitiveType to, ArrayTypeNamed(options.to));
-  return ExpandInstructions(module, [&](HloInstruction& op, Builder& b) {
-    return ComputeIn(b, op, from, to);
-  });
+  // With converts inside it, a sum of 16-bit floats would round at every step.
+  XL_ASSIGN_OR_RETURN(const bool has_sums, IsFloat(from) && BitWidth(from) == 16
+                                               ? ExpandSums(module)
+                                               : false);
+  XL_ASSIGN_OR_RETURN(
+      const bool converted,
+      ExpandInstructions(module, [&](HloInstruction& op, Builder& b) {
+        return ComputeIn(b, op, from, to);
+      }));
+  return has_sums || converted;
 }
 
 XLA_LITE_REGISTER_PASS("element_type_converter",

@@ -11,6 +11,7 @@
 #include "xla_lite/ir/shape_inference/shape_inference.h"
 #include "xla_lite/ir/status_macros.h"
 #include "xla_lite/pass/registry.h"
+#include "xla_lite/passes/expanders/sum_expander.h"
 #include "xla_lite/rewriting/retyping.h"
 #include "xla_lite/rewriting/rewrite.h"
 
@@ -49,6 +50,8 @@ absl::StatusOr<bool> NormalizeFloats(HloModule& module,
   if (!IsFloat(from) || !IsFloat(to))
     return absl::InvalidArgumentError("float-normalization takes float types");
   XL_ASSIGN_OR_RETURN(const bool unmixed, ExpandInstructions(module, Unmix));
+  // With converts inside it, a sum would round at every step.
+  XL_ASSIGN_OR_RETURN(const bool has_sums, ExpandSums(module));
   XL_ASSIGN_OR_RETURN(
       const bool widened,
       ExpandInstructions(module, [&](HloInstruction& op, Builder& b) {
@@ -59,7 +62,7 @@ absl::StatusOr<bool> NormalizeFloats(HloModule& module,
             op.Get(attr::kComparisonType) == ComparisonType::kTotalOrder;
         return only_moves ? nullptr : ComputeIn(b, op, from, to);
       }));
-  return unmixed || widened;
+  return unmixed || has_sums || widened;
 }
 
 XLA_LITE_REGISTER_PASS(

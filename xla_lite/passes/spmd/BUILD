@@ -105,6 +105,7 @@ xla_lite_library(
     visibility = ["//:internal"],
     deps = [
         ":tiling",
+        "//third_party:absl",
         "//xla_lite/ir",
         "//xla_lite/ir:literal",
         "//xla_lite/semantics:conventions",

@@ -86,7 +86,11 @@ Division Divide(const HloInstruction& op, const ShardingRule& rule,
     for (const IntList& factors : array)
       tiling.dimensions.push_back(
           AxesOfDimension(rule, factors, division.by_factor, axes));
-    if (std::ssize(division.arrays) <= op.operand_count()) continue;
+    if (const int64_t operand = std::ssize(division.arrays) - 1;
+        operand < op.operand_count()) {
+      if (operand >= SummandCount(op)) tiling.unreduced = {};
+      continue;
+    }
     tiling.unreduced = Join(
         tiling.unreduced, AxesOfKind(rule, division.by_factor, kReduced),
         op.opcode() == kGather ? AxesOfKind(rule, division.by_factor, kIndexed)
@@ -188,7 +192,11 @@ class DividedOperation {
         if (op_.Get(attr::kCustomCallTarget) == "Sharding" ||
             op_.Get(attr::kCustomCallTarget).starts_with("xla.sdy."))
           return x_[0];
-        attributes_.Erase(attr::kOperandLayoutConstraints);
+        KeepLayouts();
+        return Rebuilt();
+      case kReverse:
+        for (const int64_t d : op_.Get(attr::kDimensions))
+          x_[0] = shards_.Mirror(x_[0], division_.arrays[0], d);
         return Rebuilt();
       case kSlice:
         return Slice();
@@ -215,6 +223,23 @@ class DividedOperation {
       default:
         return Rebuilt();
     }
+  }
+
+  void KeepLayouts() {
+    const auto resize = [](const Shape& like, IntSpan sizes) {
+      Shape shape(like.element_type(), sizes);
+      if (like.layout() != nullptr) shape.set_layout(*like.layout());
+      return shape;
+    };
+    for (size_t i = 0; i < shapes_.size(); ++i)
+      shapes_[i] = resize(results_[i].whole, shapes_[i].dimensions());
+    if (!op_.Has(attr::kOperandLayoutConstraints)) return;
+    std::vector<Shape> constraints = op_.Get(attr::kOperandLayoutConstraints);
+    for (size_t i = 0; i < constraints.size(); ++i)
+      constraints[i] =
+          resize(constraints[i],
+                 axes_.ShardSizes(constraints[i], division_.arrays[i]));
+    attributes_.Set(attr::kOperandLayoutConstraints, std::move(constraints));
   }
 
   HloInstruction* Slice() {

@@ -191,6 +191,19 @@ HloInstruction* ShardBuilder::Window(const Shard& x, int64_t d, int64_t offset,
       b_, all, d, Offset(along, step - own, offset + before), length);
 }
 
+HloInstruction* ShardBuilder::Mirror(HloInstruction* x, const Tiling& tiling,
+                                     int64_t d) {
+  const Axes& along = tiling.dimensions[d];
+  if (along.empty()) return x;
+  std::vector<IntList> pairs;
+  for (const IntList& group :
+       axes_.Groups(along, Without(tiling.AllAxes(), along))) {
+    for (size_t i = 0; i < group.size(); ++i)
+      pairs.push_back({group[i], group[group.size() - 1 - i]});
+  }
+  return Permute(x, std::move(pairs));
+}
+
 bool ShardBuilder::IsEven(const Shard& x, size_t d, const Axes& axes) const {
   return x.whole.dimensions()[d] % axes_.Size(axes) == 0;
 }
@@ -226,6 +239,25 @@ void ShardBuilder::Reduce(Shard& x, const Tiling& to) {
   unreduced = Without(unreduced, along);
   if (!along.empty())
     x.data = AllReduce(x.data, along, x.tiling.AllAxes(), sum);
+}
+
+// An array is the sum of its shards, each with zeros around it.
+void ShardBuilder::PadToSum(Shard& x, const Tiling& to) {
+  for (int64_t d = 0; d < x.whole.rank() && b_.status().ok(); ++d) {
+    Axes& has = x.tiling.dimensions[d];
+    size_t kept = has.size();
+    while (kept > 0 && Contains(to.unreduced, has[kept - 1])) --kept;
+    if (kept == has.size() || !IsEven(x, d, has)) continue;
+    const Axes along = After(has, kept);
+    const int64_t size = x.data->shape().dimension(d);
+    HloInstruction* zeros =
+        b_.Broadcast(Zero(x.whole.element_type()),
+                     Resized(x.data, d, size * axes_.Size(along)).dimensions());
+    x.data =
+        DynamicUpdateInDimension(b_, zeros, d, Offset(along, size), x.data);
+    has.resize(kept);
+    x.tiling.unreduced = Join(x.tiling.unreduced, along);
+  }
 }
 
 // Moves the minor axes of one dimension to another that wants them next.
@@ -289,6 +321,7 @@ HloInstruction* ShardBuilder::Reshard(Shard x, Tiling to) {
         b_, Shape(x.whole.element_type(), axes_.ShardSizes(x.whole, to)));
   SliceTowards(x, to);
   Reduce(x, to);
+  PadToSum(x, to);
   SwapAxes(x, to);
 
   const auto size = [&](const Axes& axes) { return axes_.Size(axes); };

@@ -51,6 +51,8 @@ class ShardBuilder {
   HloInstruction* Mask(HloInstruction* x, int64_t d, const Axes& along,
                        int64_t offset, int64_t step, int64_t size,
                        HloInstruction* other);
+  // The shard from the other end of dimension `d`.
+  HloInstruction* Mirror(HloInstruction* x, const Tiling& tiling, int64_t d);
   // `x` on the first device `along`, and zeros on the others.
   HloInstruction* KeepOnFirst(HloInstruction* x, const Axes& along);
   // Minus zero for floats, which no sum notices.
@@ -73,6 +75,7 @@ class ShardBuilder {
   HloInstruction* Permute(HloInstruction* x, std::vector<IntList> pairs);
   bool IsEven(const Shard& x, size_t d, const Axes& axes) const;
   void Reduce(Shard& x, const Tiling& to);
+  void PadToSum(Shard& x, const Tiling& to);
   void SwapAxes(Shard& x, const Tiling& to);
   void SliceTowards(Shard& x, const Tiling& to);
 

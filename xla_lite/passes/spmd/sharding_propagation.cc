@@ -9,8 +9,12 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 #include "xla_lite/ir/builder.h"
 #include "xla_lite/ir/carried_attributes.h"
 #include "xla_lite/ir/device_groups.h"
@@ -44,6 +48,20 @@ bool IsOnOneDevice(const HloInstruction& op) {
   return op.Get(attr::kSharding).kind == Sharding::Kind::kMaximal;
 }
 
+// HLO's form has no `?`, and says "unspecified_dims=[0,2]" instead.
+void OpenUnspecified(const HloInstruction& op,
+                     std::vector<Annotation>& annotations) {
+  std::string_view list = op.Get(attr::kBackendConfig);
+  if (!op.shape().IsArray() || !absl::ConsumePrefix(&list, "unspecified_dims="))
+    return;
+  for (const std::string_view number :
+       absl::StrSplit(list, absl::ByAnyChar("[], "))) {
+    if (size_t d = 0;
+        absl::SimpleAtoi(number, &d) && d < annotations[0].is_open.size())
+      annotations[0].is_open[d] = true;
+  }
+}
+
 class Propagation {
  public:
   explicit Propagation(HloModule& module)
@@ -55,6 +73,7 @@ class Propagation {
     const int64_t older = module_.last_instruction_id();
     XL_RETURN_IF_ERROR(SeparateResults());
     XL_RETURN_IF_ERROR(Add(*module_.entry(), {}, nullptr));
+    PushUnreduced();
     PullUnreduced();
     graph_.Propagate();
     // A framework can name only whole axes of its mesh.
@@ -156,8 +175,12 @@ class Propagation {
     return arrays;
   }
 
-  void TieEqual(IntSpan a, IntSpan b) {
-    for (size_t i = 0; i < a.size(); ++i) graph_.TieEqual(a[i], b[i]);
+  // `from` is handed on as `to`.
+  void TieEqual(IntSpan from, IntSpan to) {
+    for (size_t i = 0; i < from.size(); ++i) {
+      graph_.TieEqual(from[i], to[i]);
+      sums_.push_back({{from[i]}, to[i]});
+    }
   }
 
   // Shardy's form says how the outer array is cut, and which of those axes are
@@ -187,9 +210,10 @@ class Propagation {
     if (op.Get(attr::kCustomCallTarget) == "xla.sdy.GlobalToLocalShape" ||
         op.Get(attr::kCustomCallTarget) == "xla.sdy.LocalToGlobalShape")
       return UnsupportedAt(op,
-                           "cannot partition a shard_map that was converted to "
-                           "HLO; give the program as StableHLO");
+                           "has Shardy's shardings as MLIR text, which "
+                           "PrepareForDevices reads and this pass does not");
     XL_ASSIGN_OR_RETURN(std::vector<Annotation> annotations, axes_.Read(op));
+    OpenUnspecified(op, annotations);
     Axes manual = context;
     const bool is_named =
         op.Get(attr::kSharding).kind == Sharding::Kind::kNamed;
@@ -245,6 +269,15 @@ class Propagation {
         is_shared ? *same : NewArrays(op, std::move(annotations), manual);
     arrays_[&op] = own;
     visited_.push_back(&op);
+    if (!op.Has(attr::kSharding) && !is_shared)
+      unstated_.insert(own.begin(), own.end());
+    if (const Sharding& sharding = op.Get(attr::kSharding);
+        sharding.group != Sharding::Group::kNone && op.shape().IsArray()) {
+      const HloInstruction* first =
+          groups_.try_emplace(sharding.group_id, &op).first->second;
+      if (first->shape().dimensions() == op.shape().dimensions())
+        graph_.TieEqual(ArraysOf(first)[0], own[0]);
+    }
     if (same) {
       TieEqual(*same, own);
       return absl::OkStatus();
@@ -256,6 +289,9 @@ class Propagation {
       IntList all;
       for (const HloInstruction* x : op.operands())
         all.push_back(ArraysOf(x)[0]);
+      if (IsLinear(op))
+        sums_.push_back(
+            {IntList(all.begin(), all.begin() + SummandCount(op)), own[0]});
       graph_.Tie(*std::move(rule), Join(all, own), op.operand_count(),
                  op.opcode() == kBroadcast);
     }
@@ -298,12 +334,27 @@ class Propagation {
     return absl::OkStatus();
   }
 
+  // What is made of unreduced sums stays one.
+  void PushUnreduced() {
+    for (const auto& [summands, sum] : sums_) {
+      const Axes& axes = graph_.at(summands[0]).tiling.unreduced;
+      Tiling& tiling = graph_.at(sum).tiling;
+      if (!axes.empty() && unstated_.contains(sum) &&
+          axes_.AreIndependent(Join(tiling.AllAxes(), axes)) &&
+          std::ranges::all_of(summands, [&](int64_t x) {
+            return graph_.at(x).tiling.unreduced == axes;
+          }))
+        tiling.unreduced = axes;
+    }
+  }
+
   // A sum that is wanted unreduced is best never reduced.
   void PullUnreduced() {
     for (const HloInstruction* op : visited_ | std::views::reverse) {
       if (!op->shape().IsArray() || !IsLinear(*op)) continue;
       const Axes wanted = graph_.at(ArraysOf(op)[0]).tiling.unreduced;
-      for (const HloInstruction* x : op->operands()) {
+      for (const HloInstruction* x :
+           InstructionSpan(op->operands()).first(SummandCount(*op))) {
         const bool sums = x->opcode() == kDot || x->opcode() == kReduce ||
                           x->opcode() == kConvolution ||
                           x->opcode() == kScatter || x->opcode() == kGather;
@@ -323,6 +374,12 @@ class Propagation {
   absl::flat_hash_map<const HloInstruction*, IntList> arrays_, first_leaves_;
   absl::flat_hash_map<const HloInstruction*, Axes> manual_;
   std::vector<HloInstruction*> visited_;
+  absl::flat_hash_set<int64_t>
+      unstated_;  // Arrays with no sharding of their own.
+  // Arrays that are linear in others, in the order of the program.
+  std::vector<std::pair<IntList, int64_t>> sums_;
+  // The first of each `shard_as` or `shard_like`.
+  absl::flat_hash_map<int64_t, const HloInstruction*> groups_;
   // The entry's parameters and results, with what was stated of them.
   std::vector<std::pair<int64_t, Tiling>> ports_;
 };

@@ -5,9 +5,11 @@
 #include <cstdint>
 #include <numeric>
 #include <optional>
+#include <string>
 #include <utility>
 #include <vector>
 
+#include "absl/strings/numbers.h"
 #include "xla_lite/ir/attributes.h"
 #include "xla_lite/ir/computation.h"
 #include "xla_lite/ir/dimensions.h"
@@ -128,10 +130,17 @@ class RuleMaker {
       case kConcatenate:
         AddInAll(dimensions[0], kWindowed);
         [[fallthrough]];
-      case kReverse:
       case kSort:
         AddInAllExcept(dimensions);
         return rule_.passes_through = true;
+      case kReverse:
+        for (int64_t d = 0; d < Rank(0); ++d) {
+          AddInAll(d, Contains(dimensions, d) ? kWindowed : kParallel);
+          rule_.factors.back().must_be_even = Contains(dimensions, d);
+        }
+        return rule_.passes_through = true;
+      case kCustomCall:
+        return BatchedCall();
       case kSlice:
       case kPad:
       case kDynamicSlice:
@@ -181,6 +190,25 @@ class RuleMaker {
       Add({{1 - outer, d}, {outer, d}});
     }
     return rule_.passes_through = true;
+  }
+
+  // JAX says which calls, such as LAPACK's, treat a batch one by one.
+  bool BatchedCall() {
+    const std::string* text = op_.FindFrontendAttribute("num_batch_dims");
+    int64_t count = 0;
+    if (text == nullptr || !absl::SimpleAtoi(*text, &count) || count < 1 ||
+        op_.HasSideEffect())
+      return false;
+    const auto batch = [&](const Shape& shape) {
+      return IntSpan(shape.dimensions()).subspan(0, count);
+    };
+    if (std::ranges::any_of(shapes_, [&](const Shape& shape) {
+          return shape.rank() < count || batch(shape) != batch(shapes_[0]);
+        }))
+      return false;
+    AddLeading(count);
+    for (Factor& factor : rule_.factors) factor.must_be_even = true;
+    return true;
   }
 
   void Reshape() {
@@ -408,10 +436,25 @@ std::optional<HloOpcode> OperationOf(const HloComputation& reducer) {
 }
 
 bool IsLinear(const HloInstruction& op) {
-  constexpr HloOpcode kLinear[] = {kAdd,       kSubtract, kNegate,   kCopy,
-                                   kTranspose, kReshape,  kBroadcast};
+  constexpr HloOpcode kLinear[] = {kAdd,
+                                   kSubtract,
+                                   kNegate,
+                                   kCopy,
+                                   kTranspose,
+                                   kReshape,
+                                   kBroadcast,
+                                   kSlice,
+                                   kConcatenate,
+                                   kDynamicSlice,
+                                   kDynamicUpdateSlice};
   return std::ranges::count(kLinear, op.opcode()) > 0 ||
          (IsPlacementAnnotation(op) && !EntersManual(op) && !LeavesManual(op));
+}
+
+int64_t SummandCount(const HloInstruction& op) {
+  return op.opcode() == kDynamicSlice         ? 1
+         : op.opcode() == kDynamicUpdateSlice ? 2
+                                              : op.operand_count();
 }
 
 bool HandsOn(const HloInstruction& op) {

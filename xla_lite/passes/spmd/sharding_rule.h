@@ -68,8 +68,10 @@ Axes AxesOfDimension(const ShardingRule& rule, const IntList& factors,
 // The opcode of a computation that is one operation on its two parameters.
 std::optional<HloOpcode> OperationOf(const HloComputation& reducer);
 
-// Whether the result is a sum over devices if all operands are.
+// Whether the result is a sum over devices if its first SummandCount operands
+// are. The others are indices.
 bool IsLinear(const HloInstruction& op);
+int64_t SummandCount(const HloInstruction& op);
 
 // Whether its result, which may be a tuple, has the arrays of its first
 // operand.

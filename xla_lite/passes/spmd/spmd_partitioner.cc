@@ -375,6 +375,16 @@ class ComputationPartitioner {
   absl::StatusOr<Value> OnWholeArrays(const HloInstruction& op,
                                       const Tilings& stated) {
     Instructions operands;
+    // Each device is to print its own shards.
+    if (op.Get(attr::kCustomCallTarget) ==
+            "xla_ffi_partitioned_python_cpu_callback" &&
+        op.shape().ByteSize() == 0) {
+      for (const HloInstruction* x : op.operands())
+        operands.push_back(values_.at(x).data);
+      HloInstruction* call = b_.computation()->AddCopyOf(op, operands);
+      call->mutable_attributes().Erase(attr::kOperandLayoutConstraints);
+      return Value{call, stated};
+    }
     for (const HloInstruction* x : op.operands()) {
       const Tilings& has = values_.at(x).tilings;
       if (!IsGenerated(*x) &&

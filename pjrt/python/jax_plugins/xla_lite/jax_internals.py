@@ -99,7 +99,9 @@ _HOOKS = callbacks.make_hooks(_find_handlers, _types)
 
 def replace_cpu_backend() -> None:
     """JAX picks its lowerings by the platform's name, so the plugin takes the name `cpu`."""
-    xla_bridge.register_backend_factory("cpu", partial(_make_client, "cpu"), priority=0, fail_quietly=False)
+    xla_bridge.register_backend_factory(
+        "cpu", partial(_make_client, "cpu"), priority=0, fail_quietly=False
+    )
 
 
 def add_gpu_backends() -> None:
