@@ -165,8 +165,7 @@ absl::Status CreateClient(CreateClientArgs& args) {
                "this is process ", options["node_id"], " of ",
                options["num_nodes"], ", but for MPI it is rank ",
                network->rank(), " of ", network->size(),
-               "; xla_lite's processes talk over MPI, so start them with "
-               "mpirun or srun");
+               "; start the processes with mpirun or srun");
   }
   const auto* hooks = std::bit_cast<const HostHooks*>(options["host_hooks"]);
   auto client = std::make_unique<Client>(

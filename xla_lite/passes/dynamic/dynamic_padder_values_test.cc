@@ -23,7 +23,7 @@ namespace {
 
 // Each program takes x, of N by 3 elements. It is run with N as 1 to 4 bound by
 // 4, and must give what it gives with that N written out.
-constexpr std::string_view kPrograms[] = {
+constexpr const char* kPrograms[] = {
     "ROOT r = s32[3] reduce(x, one), dimensions={0}, to_apply=add",
     "ROOT r = s32[3,3] dot(x, x), lhs_contracting_dims={0}, "
     "rhs_contracting_dims={0}",
