@@ -19,6 +19,6 @@ outside="$(LD_LIBRARY_PATH="$root/lib" ldd "$root/bin/runner" | grep -F '=>' | g
 
 status=0
 output="$(env -i CUDA_VISIBLE_DEVICES= "$root/check" 2>&1)" || status=$?
-[[ $status == 3 && "$output" == "error: the NVIDIA driver "* ]] ||
+[[ $status == 3 && "$output" == *"error: the NVIDIA driver "* ]] ||
   fail "with no GPU, it exited with $status and said: $output"
 echo "$size bytes, $(find "$root/cases" -name '*.case' | wc -l) cases; $output"

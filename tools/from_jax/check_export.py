@@ -79,7 +79,7 @@ class ExportTest(unittest.TestCase):
             return state.at[1].set(x)
 
         arguments = jnp.float32(5), jnp.zeros(4)
-        alias = "input_output_alias={{}: (1, {}"
+        alias = "input_output_alias={ {}: (1, {}"
         self.assertNotIn(alias, self.check(f, arguments))
         self.assertIn(alias, self.check(f, arguments, donate_argnums=[1]))
         self.assertIn(alias, self.check(jax.jit(f, donate_argnames="state"), arguments))

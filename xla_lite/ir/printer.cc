@@ -33,7 +33,11 @@ std::vector<HloComputation*> InOrderOfCalls(const HloModule& module) {
   std::set<const HloComputation*> seen;
   // Each with whether its callees are done.
   std::vector<std::pair<HloComputation*, bool>> stack;
-  for (HloComputation* root : module.Computations()) {
+  // The entry is printed last, so it comes last when the text is read again.
+  std::vector<HloComputation*> roots = module.Computations();
+  std::ranges::stable_partition(
+      roots, [](const HloComputation* root) { return !root->IsEntry(); });
+  for (HloComputation* root : roots) {
     if (root->Callers().empty()) stack.emplace_back(root, false);
     while (!stack.empty()) {
       const auto [next, is_ready] = stack.back();
@@ -42,7 +46,7 @@ std::vector<HloComputation*> InOrderOfCalls(const HloModule& module) {
       if (is_ready || !seen.insert(next).second) continue;
       stack.emplace_back(next, true);
       const int64_t first = std::ssize(stack);
-      for (const HloInstruction* op : next->Instructions()) {
+      for (const HloInstruction* op : next->PostOrder()) {
         for (HloComputation* callee : op->called_computations())
           stack.emplace_back(callee, false);
       }
