@@ -107,6 +107,16 @@ TEST(SaveTest, RunsTheFirstReleasesCodeWithoutACompiler) {
       LoadExecutable(*ReadFile("testdata/saved/version_1.cpu.xlx")));
 }
 
+// Service::Load would compile it again, but LoadExecutable runs it on a GPU.
+TEST(SaveTest, RunsTheFirstReleasesGpuCommands) {
+  saved::File file =
+      *saved::DecodeFile(*ReadFile("testdata/saved/version_1.gpu-sim.xlx"));
+  file.program_version = saved::kProgramVersion;
+  const Service service;
+  ExpectRightResults(service.Load(*saved::EncodeFile(file)));
+  EXPECT_EQ(service.cache_stats().compilations, 0);
+}
+
 TEST(SaveTest, RefusesWhatHasNoCodeToSave) {
   EXPECT_TRUE(absl::IsInvalidArgument(
       Service().Save(AllKernels(), {Platform::kInterpreter}).status()));

@@ -56,7 +56,10 @@ enter_copy() {
 # These three succeed if they find a trace of LLVM.
 llvm_is_fetched() { compgen -G "$PWD.out/external/*xla_lite_llvm" >/dev/null; }
 llvm_is_installed() { compgen -G "$(realpath "$PWD".out/external/*xla_lite_"$1"/include/"$1")/../llvm" >/dev/null; }
-llvm_is_linked() { grep -qa -e _ZN4llvm -e libLLVM "$1"; }
+llvm_is_linked() {
+  [[ -f "$1" ]] || fail "$1 was not built"
+  grep -qa -e _ZN4llvm -e libLLVM "$1"
+}
 
 public_targets() {
   bazel query 'attr(visibility, "//visibility:public", @xla_lite//...)'
@@ -75,6 +78,7 @@ check_parser() {
 
 check_the_rest() {
   local message
+  bazel build --keep_going //:all # `bazel test` leaves a cached test's binary in the cache.
   bazel test --keep_going //:all
   llvm_is_fetched && llvm_is_linked bazel-bin/service_test || fail "the checks for LLVM miss it in the service"
   if llvm_is_linked bazel-bin/opt; then fail "hlo_opt_binary links LLVM"; fi
