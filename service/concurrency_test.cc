@@ -106,6 +106,42 @@ TEST(ConcurrencyTest, ServicesShareAPoolAndADirectory) {
   });
 }
 
+// The loop's copy of the fusion is emitted inline, and the other as a kernel,
+// by different threads from one analysis.
+TEST(ConcurrencyTest, ThreadsEmitOneFusionAtOnce) {
+  constexpr char kModule[] = R"(
+    step {
+      x = f32[3,3,5] parameter(0)
+      t = f32[3,3,5] transpose(x), dimensions={1,0,2}
+      r = f32[3,3,5] reverse(x), dimensions={0,2}
+      u = f32[3,3,5] reverse(t), dimensions={1}
+      a = f32[3,3,5] subtract(t, r)
+      ROOT b = f32[3,3,5] subtract(a, u)
+    }
+    body {
+      s = (f32[3,3,5], pred[]) parameter(0)
+      x = f32[3,3,5] get-tuple-element(s), index=0
+      p = pred[] get-tuple-element(s), index=1
+      y = f32[3,3,5] call(x), to_apply=step
+      ROOT r = (f32[3,3,5], pred[]) tuple(y, pred[] not(p))
+    }
+    condition {
+      s = (f32[3,3,5], pred[]) parameter(0)
+      ROOT p = pred[] get-tuple-element(s), index=1
+    }
+    ENTRY main {
+      x = f32[3,3,5] parameter(0)
+      p = pred[] parameter(1)
+      y = f32[3,3,5] call(x), to_apply=step
+      s = (f32[3,3,5], pred[]) tuple(y, p)
+      ROOT w = (f32[3,3,5], pred[]) while(s), condition=condition, body=body
+    })";
+  const Service service({.threads = 2, .memory_cache_bytes = 0});
+  const auto save = [&] { return service.Save(*LoadModuleFromText(kModule)); };
+  const std::string first = save().value();
+  for (int i = 0; i < 200; ++i) ASSERT_TRUE(save().value() == first) << i;
+}
+
 // Sanitizers hold freed memory back, and have a leak check of their own.
 #if !defined(ABSL_HAVE_ADDRESS_SANITIZER) && \
     !defined(ABSL_HAVE_THREAD_SANITIZER)

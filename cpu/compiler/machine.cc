@@ -102,9 +102,14 @@ absl::StatusOr<Machine> Machine::Create(const CpuTarget& target) {
   if (llvm_target == nullptr)
     return absl::UnimplementedError("LLVM cannot compile for this CPU: " +
                                     error);
+#ifdef XL_AVX512_ON_AVX2
+  constexpr std::string_view kFeatures = "-avx512f";
+#else
+  constexpr std::string_view kFeatures;
+#endif
   return Machine(
       std::unique_ptr<llvm::TargetMachine>(llvm_target->createTargetMachine(
-          *triple, target.features.model(), "", llvm::TargetOptions(),
+          *triple, target.features.model(), kFeatures, llvm::TargetOptions(),
           llvm::Reloc::PIC_, llvm::CodeModel::Small,
           llvm::CodeGenOptLevel::Less)),
       target.tuning);

@@ -15,16 +15,23 @@
 #include <cstring>
 #include <type_traits>
 
-#if XL_VECTOR_BITS == 512
+#if XL_VECTOR_BITS == 512 && defined(XL_AVX512_ON_AVX2)
+#define XL_SIMD [[gnu::target("avx2,fma,f16c")]]
+#define XL_SIMD_NAMESPACE simd512
+#define XL_INTRINSIC_BITS 0
+#elif XL_VECTOR_BITS == 512
 #define XL_SIMD \
   [[gnu::target("avx512f,avx512vl,avx512bw,avx512dq,avx2,fma,f16c")]]
 #define XL_SIMD_NAMESPACE simd512
+#define XL_INTRINSIC_BITS 512
 #elif XL_VECTOR_BITS == 256
 #define XL_SIMD [[gnu::target("avx2,fma,f16c")]]
 #define XL_SIMD_NAMESPACE simd256
+#define XL_INTRINSIC_BITS 256
 #else
 #define XL_SIMD
 #define XL_SIMD_NAMESPACE simd128
+#define XL_INTRINSIC_BITS 128
 #endif
 
 #define XL_SIMD_INLINE XL_SIMD [[gnu::always_inline]] inline
@@ -73,10 +80,10 @@ XL_SIMD_INLINE Vector<T> Load(const std::byte* address) {
   } else if constexpr (std::is_same_v<Stored, Bf16>) {
     return reinterpret_cast<Vector<T>>(Load<uint32_t, uint16_t>(address) << 16);
   } else if constexpr (std::is_same_v<Stored, F16>) {
-#if XL_VECTOR_BITS == 512
+#if XL_INTRINSIC_BITS == 512
     return _mm512_cvtph_ps(
         _mm256_loadu_si256(reinterpret_cast<const __m256i*>(address)));
-#elif XL_VECTOR_BITS == 256
+#elif XL_INTRINSIC_BITS == 256
     return _mm256_cvtph_ps(
         _mm_loadu_si128(reinterpret_cast<const __m128i*>(address)));
 #else
@@ -118,15 +125,20 @@ XL_SIMD_INLINE T LoadScalar(const std::byte* address) {
 // Adds the products of the two s16s in each lane, wrapping.
 XL_SIMD_INLINE Vector<uint32_t> MultiplyPairs(Vector<uint32_t> x,
                                               Vector<uint32_t> y) {
-#if XL_VECTOR_BITS == 512
+#if XL_INTRINSIC_BITS == 512
   return reinterpret_cast<Vector<uint32_t>>(_mm512_madd_epi16(
       reinterpret_cast<__m512i>(x), reinterpret_cast<__m512i>(y)));
-#elif XL_VECTOR_BITS == 256
+#elif XL_INTRINSIC_BITS == 256
   return reinterpret_cast<Vector<uint32_t>>(_mm256_madd_epi16(
       reinterpret_cast<__m256i>(x), reinterpret_cast<__m256i>(y)));
-#else
+#elif XL_INTRINSIC_BITS == 128
   return reinterpret_cast<Vector<uint32_t>>(_mm_madd_epi16(
       reinterpret_cast<__m128i>(x), reinterpret_cast<__m128i>(y)));
+#else
+  const auto low = ((x & 0xffff) ^ 0x8000) - 0x8000;
+  const auto high = ((x >> 16) ^ 0x8000) - 0x8000;
+  return low * (((y & 0xffff) ^ 0x8000) - 0x8000) +
+         high * (((y >> 16) ^ 0x8000) - 0x8000);
 #endif
 }
 
@@ -135,7 +147,7 @@ XL_SIMD_INLINE void Store(std::byte* address, V value) {
   std::memcpy(address, &value, sizeof(value));
 }
 
-#if XL_VECTOR_BITS == 256
+#if XL_INTRINSIC_BITS == 256
 XL_SIMD_INLINE __m256i FirstWords(int count) {
   return _mm256_cmpgt_epi32(_mm256_set1_epi32(count),
                             _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
@@ -151,10 +163,10 @@ XL_SIMD_INLINE Vector<T> LoadFirst(const std::byte* address, int count) {
     return Load<T, Stored>(copy);
   } else {
     [[maybe_unused]] const int words = count * (sizeof(T) / 4);
-#if XL_VECTOR_BITS == 512
+#if XL_INTRINSIC_BITS == 512
     return reinterpret_cast<Vector<T>>(
         _mm512_maskz_loadu_ps((1u << words) - 1, address));
-#elif XL_VECTOR_BITS == 256
+#elif XL_INTRINSIC_BITS == 256
     return reinterpret_cast<Vector<T>>(_mm256_maskload_ps(
         reinterpret_cast<const float*>(address), FirstWords(words)));
 #else
@@ -180,10 +192,10 @@ XL_SIMD_INLINE Vector<T> LoadAtEdge(const std::byte* address, int lanes) {
 template <typename T>
 XL_SIMD_INLINE void StoreFirst(std::byte* address, Vector<T> value, int count) {
   [[maybe_unused]] const int words = count * (sizeof(T) / 4);
-#if XL_VECTOR_BITS == 512
+#if XL_INTRINSIC_BITS == 512
   _mm512_mask_storeu_ps(address, (1u << words) - 1,
                         reinterpret_cast<__m512>(value));
-#elif XL_VECTOR_BITS == 256
+#elif XL_INTRINSIC_BITS == 256
   _mm256_maskstore_ps(reinterpret_cast<float*>(address), FirstWords(words),
                       reinterpret_cast<__m256>(value));
 #else

@@ -43,7 +43,7 @@ struct Tiling {
 // A box within the loops, and the code for it.
 struct Piece {
   std::vector<Interval> ranges;
-  std::shared_ptr<LoopBody> body;
+  std::shared_ptr<const LoopBody> body;
   // From the outermost; the reduced ones come last. With a tiling, the last two
   // are its rows and columns.
   std::vector<Loop> loops;

@@ -10,7 +10,7 @@ namespace xla_lite::cpu {
 
 struct LoopPart {
   std::vector<Interval> ranges;
-  std::shared_ptr<LoopBody> body;
+  std::shared_ptr<const LoopBody> body;
 };
 
 // Cuts the loops into boxes at the seams of pads, concatenates and updates, so

@@ -107,9 +107,12 @@ unsigned LeadingLanes(Value* mask) {
 }  // namespace
 
 ElementOptions ElementOptionsFor(const CpuTarget& target) {
-  return {.fast_math = target.fast_math,
-          .has_fma = target.has_fma(),
-          .has_avx512 = target.has_avx512()};
+  ElementOptions options = {.fast_math = target.fast_math,
+                            .has_fma = target.has_fma()};
+#ifndef XL_AVX512_ON_AVX2
+  options.has_avx512 = target.has_avx512();
+#endif
+  return options;
 }
 
 ValueEmitter::ValueEmitter(llvm::IRBuilder<>* builder, const CpuTarget& target,
@@ -119,7 +122,6 @@ ValueEmitter::ValueEmitter(llvm::IRBuilder<>* builder, const CpuTarget& target,
       elements_(builder, ElementOptionsFor(target)),
       target_(target),
       piece_(piece),
-      context_(piece.body->context),
       buffer_(buffer),
       vector_loop_(piece.vector_loop < 0 ? nullptr
                                          : &piece.loops[piece.vector_loop]),
@@ -165,7 +167,7 @@ std::pair<IndexExpr, IndexExpr> ValueEmitter::SplitAtInnermost(IndexExpr x) {
   std::vector<IndexSum::Term> outer;
   for (const IndexSum::Term& term : x->terms)
     (DepthOf(term.atom->variables) == depth ? inner : outer).push_back(term);
-  return {context_.Sum(0, std::move(inner)), context_.Sum(0, std::move(outer))};
+  return {sums_.Sum(0, std::move(inner)), sums_.Sum(0, std::move(outer))};
 }
 
 llvm::Constant* ValueEmitter::LaneNumbers(llvm::Type* type,
@@ -206,7 +208,7 @@ Value* ValueEmitter::Scalar(IndexExpr x) {
     const auto [inner, outer] = SplitAtInnermost(x);
     Value* sum = outer->IsConstant() && x->constant == 0
                      ? nullptr
-                     : Scalar(context_.Affine(outer, 1, x->constant));
+                     : Scalar(sums_.Affine(outer, 1, x->constant));
     for (const auto& [atom, coefficient] : inner->terms) {
       Value* term = coefficient == 1
                         ? Atom(*atom)
@@ -235,7 +237,7 @@ Value* ValueEmitter::IndexValue(IndexExpr x, int64_t also_holds) {
         }
         const int64_t stride = x->CoefficientOf(vector_loop_->variable);
         Value* first =
-            b_.CreateTrunc(Scalar(context_.Sum(0, std::move(linear))), type);
+            b_.CreateTrunc(Scalar(sums_.Sum(0, std::move(linear))), type);
         Value* offsets = b_.CreateAdd(
             LaneNumbers(type, stride),
             Integer(vector, x->constant + stride * part_ * piece_.lanes));
@@ -276,8 +278,7 @@ Value* ValueEmitter::Address(int64_t buffer, PrimitiveType type,
       return b_.CreateGEP(element, self(self, outer), Scalar(inner));
     });
   };
-  Value* address =
-      chain(chain, context_.Affine(position, 1, -position->constant));
+  Value* address = chain(chain, sums_.Affine(position, 1, -position->constant));
   const int64_t stride = vector_loop_ == nullptr
                              ? 0
                              : position->CoefficientOf(vector_loop_->variable);

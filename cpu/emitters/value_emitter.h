@@ -106,7 +106,8 @@ class ValueEmitter {
   ElementEmitter elements_;
   const CpuTarget& target_;
   const Piece& piece_;
-  IndexContext& context_;
+  // Regroups the body's atoms. Other threads may be reading the body's context.
+  IndexContext sums_;
   absl::FunctionRef<llvm::Value*(int64_t)> buffer_;
   const Loop* vector_loop_;
   VariableSet vector_variables_;

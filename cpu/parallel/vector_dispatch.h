@@ -34,9 +34,11 @@ template <int kBits, typename Body>
 void WithVectorsUpTo(Body body) {
 #if defined(__x86_64__)
   static const int host_bits = CpuFeatures::OfHost().vector_bits();
+#ifndef XL_AVX512_ON_AVX2
   if constexpr (kBits >= 512) {
     if (host_bits >= 512) return RunWithAvx512(body);
   }
+#endif
   if (host_bits >= 256) return RunWithAvx2(body);
 #endif
   body();

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <iterator>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,6 +28,8 @@ struct ProtoSchema::State {
   pb::EncodedDescriptorDatabase files;
   pb::DescriptorPool pool{&files};
   pb::DynamicMessageFactory factory;
+  // Protobuf locks too, but in prebuilt code that ThreadSanitizer cannot see.
+  std::mutex mutex;
 };
 
 ProtoSchema::ProtoSchema(absl::Span<const unsigned char> descriptor_set)
@@ -41,6 +44,7 @@ ProtoSchema::ProtoSchema(absl::Span<const unsigned char> descriptor_set)
 ProtoSchema::~ProtoSchema() = default;
 
 std::unique_ptr<pb::Message> ProtoSchema::New(std::string_view type) {
+  const std::lock_guard lock(state_->mutex);
   return std::unique_ptr<pb::Message>(
       state_->factory.GetPrototype(state_->pool.FindMessageTypeByName(type))
           ->New());

@@ -39,6 +39,9 @@ CpuFeatures Detect() {
       (Registers(0x80000001, 0).ecx & bit_LZCNT) == 0)
     return features;
   features.Add(kAvx2);
+#ifdef XL_AVX512_ON_AVX2  // See docs/testing.md.
+  features.Add(kAvx512);
+#endif
   if ((Registers(7, 1).eax & bit_AVXVNNI) != 0) features.Add(kAvxVnni);
   if (!__builtin_cpu_supports("avx512f") ||
       !__builtin_cpu_supports("avx512vl") ||

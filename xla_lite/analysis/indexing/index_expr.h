@@ -107,7 +107,8 @@ class IndexContext {
   IndexExpr Variable(int64_t number, Interval range);
   // `variables` are those that the value depends on.
   IndexExpr Symbol(int64_t number, Interval range, VariableSet variables);
-  // From terms in any order, with repeats.
+  // From terms in any order, with repeats. A context that makes no atoms of its
+  // own may sum those of one other.
   IndexExpr Sum(int64_t constant, std::vector<IndexSum::Term> terms);
 
   // x * factor + offset.

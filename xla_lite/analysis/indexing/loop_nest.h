@@ -84,7 +84,7 @@ class LoopNest {
   bool is_scan() const { return is_scan_; }
 
   const LoopBody& body() const { return *body_; }
-  const std::shared_ptr<LoopBody>& shared_body() const { return body_; }
+  std::shared_ptr<const LoopBody> shared_body() const { return body_; }
   // The body for a part of the loops, given by a range for each variable. It is
   // simpler where the part lies on one side of a pad or concatenate.
   std::shared_ptr<LoopBody> BodyWithin(absl::Span<const Interval> ranges) const;
