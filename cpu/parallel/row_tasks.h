@@ -9,22 +9,29 @@
 
 namespace xla_lite::cpu {
 
-// Calls `body(row, thread_scratch)` for each row. A task takes enough rows to
-// have about `task_elements` elements, so that small work stays on the caller.
+// Calls `body(begin, end, thread_scratch)` for ranges of rows. A task takes
+// enough rows to have about `task_elements` elements, so that small work stays
+// on the caller.
 template <typename Body>
-void ForEachRow(const KernelContext& context, int64_t rows, int64_t length,
-                int64_t task_elements, Body body) {
+void ForRowRanges(const KernelContext& context, int64_t rows, int64_t length,
+                  int64_t task_elements, Body body) {
   if (rows == 0 || length == 0) return;
   const int64_t step = std::max<int64_t>(1, task_elements / length);
   context.pool->ParallelFor(
       (rows + step - 1) / step, [&](int64_t task, int thread) {
-        std::byte* scratch =
-            context.thread_scratch + thread * context.thread_scratch_stride;
-        for (int64_t row = task * step; row < std::min(rows, (task + 1) * step);
-             ++row) {
-          body(row, scratch);
-        }
+        body(task * step, std::min(rows, (task + 1) * step),
+             context.thread_scratch + thread * context.thread_scratch_stride);
       });
+}
+
+// Likewise, with `body(row, thread_scratch)` for each row.
+template <typename Body>
+void ForEachRow(const KernelContext& context, int64_t rows, int64_t length,
+                int64_t task_elements, Body body) {
+  ForRowRanges(context, rows, length, task_elements,
+               [&](int64_t begin, int64_t end, std::byte* scratch) {
+                 for (int64_t row = begin; row < end; ++row) body(row, scratch);
+               });
 }
 
 }  // namespace xla_lite::cpu

@@ -8,6 +8,8 @@ xla_lite_library(
     srcs = [
         "order_by_keys.cc",
         "order_by_keys.h",
+        "short_rows.cc",
+        "short_rows.h",
         "sort_kernel.cc",
         "top_k_kernel.cc",
     ],

@@ -119,9 +119,11 @@ TEST(SortTest, EveryKeyTypeAndDirection) {
       for (Fill fill : kFills) {
         Check(*SortModule({type}, "2,150", 1, CompareFirst(type, direction)),
               fill);
-        Check(*SortModule({type, "s16"}, "2,300", 1,
-                          CompareFirst(type, direction)),
-              fill);
+        for (const char* sizes : {"2,300", "19,9", "3,32,7"}) {
+          Check(*SortModule({type, "s16"}, sizes, 1,
+                            CompareFirst(type, direction)),
+                fill);
+        }
       }
     }
   }
@@ -143,6 +145,7 @@ TEST(SortTest, ZerosTieUnlessInTotalOrder) {
   const std::string less = "ROOT c = pred[] compare(b0, a0), direction=GT";
   Check(*SortModule({"f32"}, "100", 0, less), Fill::kFewValues);
   Check(*SortModule({"f64", "s32"}, "100", 0, less), Fill::kFewValues);
+  Check(*SortModule({"f32"}, "10,10", 0, less), Fill::kFewValues);
 }
 
 TEST(SortTest, PayloadThatEqualsTheKeyInSomeRows) {
@@ -167,8 +170,11 @@ TEST(SortTest, SeveralKeysThatSpanWords) {
   for (Fill fill : kFills) {
     Check(*SortModule({"s64", "u64", "s8", "f32"}, "2,700", 1, comparison),
           fill);
-    Check(*SortModule({"s32", "s16", "pred", "f32"}, "700,2", 0, comparison),
-          fill);
+    for (const char* sizes : {"700,2", "25,20"}) {
+      Check(*SortModule({"s32", "s16", "pred", "f32"}, sizes, 0, comparison),
+            fill);
+    }
+    Check(*SortModule({"s16", "u8", "s8"}, "20,25", 1, comparison), fill);
   }
 }
 
@@ -206,16 +212,17 @@ TEST(SortTest, InconsistentComparatorStillPermutes) {
 }
 
 TEST(TopKTest, EveryTypeAndStrategy) {
-  constexpr int kLengthAndK[][2] = {{1, 1},    {9, 0},    {9, 2},
-                                    {9, 9},    {300, 40}, {300, 200},
-                                    {1000, 1}, {1030, 7}, {4000, 30}};
+  constexpr int kSizes[][3] = {{2, 1, 1},    {2, 9, 0},     {2, 9, 2},
+                               {2, 9, 9},    {21, 9, 2},    {21, 32, 32},
+                               {2, 300, 40}, {2, 300, 200}, {2, 1000, 1},
+                               {2, 1030, 7}, {2, 4000, 30}};
   for (const char* type : kTypes) {
-    for (const auto [length, k] : kLengthAndK) {
+    for (const auto [rows, length, k] : kSizes) {
       for (const bool largest : {true, false}) {
         const auto module = ParseModule(absl::Substitute(
-            "ENTRY main {\n x = $0[2,$1] parameter(0)\n"
-            "ROOT t = ($0[2,$2], s32[2,$2]) topk(x), k=$2, largest=$3\n}",
-            type, length, k, largest));
+            "ENTRY main {\n x = $0[$4,$1] parameter(0)\n"
+            "ROOT t = ($0[$4,$2], s32[$4,$2]) topk(x), k=$2, largest=$3\n}",
+            type, length, k, largest, rows));
         for (Fill fill : kFills) Check(*module.value(), fill);
       }
     }

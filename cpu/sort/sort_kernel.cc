@@ -13,6 +13,7 @@
 #include "cpu/parallel/row_tasks.h"
 #include "cpu/parallel/vector_dispatch.h"
 #include "cpu/sort/order_by_keys.h"
+#include "cpu/sort/short_rows.h"
 
 namespace xla_lite::cpu {
 
@@ -59,6 +60,12 @@ class SortKernel final : public RowKernel {
 
   void Run(void* const* buffers, const KernelContext& context) const override {
     const int64_t rows = plan_.outer * plan_.inner;
+    if (HasShortRows(plan_)) {
+      return ForRowRanges(context, rows, plan_.length, kTaskElements,
+                          [&](int64_t begin, int64_t end, std::byte*) {
+                            SortShortRows(plan_, buffers, begin, end);
+                          });
+    }
     ForEachRow(context, rows, plan_.length, kTaskElements,
                [&](int64_t index, std::byte* scratch) {
                  const int64_t first =
@@ -78,6 +85,7 @@ class SortKernel final : public RowKernel {
 
   void RunRows(void* const* buffers, int64_t begin, int64_t end,
                std::byte* scratch) const override {
+    if (HasShortRows(plan_)) return SortShortRows(plan_, buffers, begin, end);
     for (int64_t row = begin; row < end; ++row) {
       SortRow({buffers, row * plan_.length, 1, plan_.length},
               reinterpret_cast<uint64_t*>(scratch));

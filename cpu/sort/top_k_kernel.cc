@@ -10,6 +10,7 @@
 #include "cpu/parallel/row_tasks.h"
 #include "cpu/parallel/vector_dispatch.h"
 #include "cpu/sort/order_by_keys.h"
+#include "cpu/sort/short_rows.h"
 
 namespace xla_lite::cpu {
 
@@ -45,6 +46,12 @@ class TopKKernel final : public Kernel {
 
   void Run(void* const* buffers, const KernelContext& context) const override {
     if (plan_.k == 0) return;
+    if (HasShortRows(plan_)) {
+      return ForRowRanges(context, plan_.rows, plan_.length, kTaskElements,
+                          [&](int64_t begin, int64_t end, std::byte*) {
+                            TopKOfShortRows(plan_, buffers, begin, end);
+                          });
+    }
     ForEachRow(context, plan_.rows, plan_.length, kTaskElements,
                [&](int64_t row, std::byte* scratch) {
                  WithUnsignedType(plan_.format.bytes, [&]<typename T>(T) {
