@@ -21,6 +21,10 @@ namespace {
 // saves. The integer kernels save less.
 constexpr double kMaxFloatLoop = 512;
 constexpr double kMaxIntegerLoop = 16384;
+// A kernel's tile spends more on starting and storing than on so few steps.
+constexpr int64_t kMaxLoopDepth = 3;
+// A loop keeps a matrix of so many elements in registers, or nearly.
+constexpr int64_t kMaxTinyMatrix = 32;
 // Shorter runs of columns or of depth waste much of a kernel's vectors.
 constexpr int64_t kMinColumnRun = 32;
 constexpr int64_t kMinDepthRun = 16;
@@ -62,20 +66,22 @@ struct Factor : DotFactor {
 
 bool LoopIsFaster(const HloInstruction& dot) {
   const Factor lhs(dot, 0), rhs(dot, 1);
-  const double outputs =
-      static_cast<double>(lhs.Count(lhs.dims.free)) * rhs.Count(rhs.dims.free);
-  const int64_t depth = lhs.Count(lhs.dims.contracting);
+  const int64_t rows = lhs.Count(lhs.dims.free),
+                columns = rhs.Count(rhs.dims.free),
+                depth = lhs.Count(lhs.dims.contracting);
+  const int64_t thin = std::min(rows, columns);
+  const double outputs = static_cast<double>(rows) * columns;
+  const bool is_complex = IsComplex(dot.element_type());
   const double limit =
       IsInteger(AccumulationType(dot)) ? kMaxIntegerLoop : kMaxFloatLoop;
   // Four real dots would each read a copy of half the matrix.
-  if (IsComplex(dot.element_type()) &&
-      std::min(lhs.Count(lhs.dims.free), rhs.Count(rhs.dims.free)) == 1 &&
-      (lhs.Count(lhs.dims.free) == 1
-           ? rhs.IsContiguousIn(rhs.dims.contracting)
-           : lhs.IsContiguousIn(lhs.dims.contracting)))
+  if (is_complex && thin == 1 &&
+      (rows == 1 ? rhs.IsContiguousIn(rhs.dims.contracting)
+                 : lhs.IsContiguousIn(lhs.dims.contracting)))
     return true;
-  return outputs == 1 || depth == 1 || outputs * depth <= limit ||
-         dot.shape().ElementCount() == 0;
+  return outputs <= (is_complex ? 16 : 4) || depth <= kMaxLoopDepth ||
+         (depth <= 16 && thin <= kMaxTinyMatrix / depth) ||
+         outputs * depth <= limit || dot.shape().ElementCount() == 0;
 }
 
 // `x` before the conversions that only widened it.

@@ -11,7 +11,8 @@ namespace xla_lite::cpu {
 // - Narrow and mixed types are converted to one that the kernels compute in,
 //   and a complex dot becomes four real ones.
 // - Where a fused loop is faster, a dot becomes broadcast, multiply and reduce:
-//   for small matrices, and for inner and outer products of vectors.
+//   for small matrices, for a tiny one times a long one, and where the depth or
+//   the result has only a few elements.
 // - An operand is transposed only if the kernel would have to gather it.
 // - If the only user is a transpose that makes a free dimension of the left
 //   operand the last, the operands swap, which often removes that transpose:

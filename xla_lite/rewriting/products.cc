@@ -1,5 +1,6 @@
 #include "xla_lite/rewriting/products.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
@@ -50,27 +51,62 @@ AttributeMap DimensionNumbers(const DotFactor& lhs, const DotFactor& rhs) {
 }
 
 // The products have the result's dimensions and then the contracted ones.
+namespace {
+
+// An operand with so many rows or columns is worth reading as it lies.
+constexpr int64_t kLongSide = 64;
+
+// The loop that each dimension of the operand steps with.
+IntList LoopsOf(const DotFactor& factor, int64_t first_free,
+                int64_t first_contracted) {
+  IntList loops(factor.sizes.size());
+  int64_t batch = 0;
+  for (const int64_t d : factor.dims.batch) loops[d] = batch++;
+  for (const int64_t d : factor.dims.free) loops[d] = first_free++;
+  for (const int64_t d : factor.dims.contracting) loops[d] = first_contracted++;
+  return loops;
+}
+
+// Moves each contracted loop to just before the operand's next one.
+void FollowOperand(IntSpan loops, int64_t first_contracted, IntList& order) {
+  for (int64_t d = std::ssize(loops) - 2; d >= 0; --d) {
+    if (loops[d] < first_contracted) continue;
+    order.erase(std::ranges::find(order, loops[d]));
+    order.insert(std::ranges::find(order, loops[d + 1]), loops[d]);
+  }
+}
+
+}  // namespace
+
 HloInstruction* BuildDotAsLoop(Builder& b, const HloInstruction& dot,
                                PrimitiveType type) {
   const DotFactor lhs(dot, 0), rhs(dot, 1);
-  const IntList sizes =
+  // The loops are numbered as the result's dimensions, followed by the depth's.
+  const int64_t rank = dot.shape().rank();
+  const IntList extents =
       Join(dot.shape().dimensions(), Pick(lhs.sizes, lhs.dims.contracting));
-  const IntList batch = Sequence(std::ssize(lhs.dims.batch));
-  const IntList contracted =
-      OtherDimensions(std::ssize(sizes), Sequence(dot.shape().rank()));
-  int64_t next_free = std::ssize(batch);
-  const auto broadcast = [&](const DotFactor& factor) {
-    IntList targets = batch;
-    for (size_t i = 0; i < factor.dims.free.size(); ++i) {
-      targets.push_back(next_free++);
-    }
-    const IntList order =
-        Join(factor.dims.batch, factor.dims.free, factor.dims.contracting);
-    return b.Broadcast(b.Transpose(b.Convert(factor.value, type), order), sizes,
-                       Join(targets, contracted));
+  const IntList lhs_loops = LoopsOf(lhs, std::ssize(lhs.dims.batch), rank);
+  const IntList rhs_loops =
+      LoopsOf(rhs, rank - std::ssize(rhs.dims.free), rank);
+  IntList order = Sequence(std::ssize(extents));
+  const int64_t rows = lhs.Count(lhs.dims.free),
+                columns = rhs.Count(rhs.dims.free);
+  if (std::max(rows, columns) >= kLongSide)
+    FollowOperand(rows > columns ? lhs_loops : rhs_loops, rank, order);
+
+  const IntList sizes = Pick(extents, order);
+  const IntList places = InversePermutation(order);
+  const auto broadcast = [&](const DotFactor& factor, IntSpan loops) {
+    IntList targets = Pick(places, loops);
+    IntList permutation = Sequence(std::ssize(loops));
+    std::ranges::sort(permutation, {}, [&](int64_t d) { return targets[d]; });
+    return b.Broadcast(b.Transpose(b.Convert(factor.value, type), permutation),
+                       sizes, Pick(targets, permutation));
   };
-  HloInstruction* left = broadcast(lhs);
-  HloInstruction* products = b.Multiply(left, broadcast(rhs));
+  HloInstruction* left = broadcast(lhs, lhs_loops);
+  HloInstruction* products = b.Multiply(left, broadcast(rhs, rhs_loops));
+  IntList contracted(places.begin() + rank, places.end());
+  std::ranges::sort(contracted);
   HloInstruction* zero = b.Scalar(type, 0);
   // Adding zero turns -0 into the +0 that a sum gives.
   if (contracted.empty()) return b.Add(products, b.Broadcast(zero, sizes));

@@ -40,7 +40,8 @@ struct DotFactor {
 // The attributes of a dot of the two.
 AttributeMap DimensionNumbers(const DotFactor& lhs, const DotFactor& rhs);
 
-// The value of `dot` in `type`, as broadcast, multiply and reduce.
+// The value of `dot` in `type`, as broadcast, multiply and reduce. The loops
+// nest so that a long operand needs no transpose for its depth.
 HloInstruction* BuildDotAsLoop(Builder& b, const HloInstruction& dot,
                                PrimitiveType type);
 
