@@ -60,13 +60,20 @@ class Block {
     return places_[position][lane];
   }
 
+  // Through a copy, since a row's elements may all share one set of the cache.
   template <typename T>
   void Move(const void* from, void* to) const {
-    for (int64_t lane = 0; lane < kLanes; ++lane) {
-      const T* source = static_cast<const T*>(from) + firsts_[lane];
-      T* destination = static_cast<T*>(to) + firsts_[lane];
-      for (int64_t i = 0, length = length_, stride = stride_; i < length; ++i)
-        destination[places_[i][lane] * stride] = source[i * stride];
+    const int64_t length = length_, stride = stride_;
+    T sorted[kMaxLength][kLanes];
+    const T* source = static_cast<const T*>(from);
+    for (int64_t i = 0; i < length; ++i, source += stride) {
+      for (int64_t lane = 0; lane < kLanes; ++lane)
+        sorted[places_[i][lane]][lane] = source[firsts_[lane]];
+    }
+    T* destination = static_cast<T*>(to);
+    for (int64_t i = 0; i < length; ++i, destination += stride) {
+      for (int64_t lane = 0; lane < kLanes; ++lane)
+        destination[firsts_[lane]] = sorted[i][lane];
     }
   }
 
