@@ -357,7 +357,8 @@ class OperationImporter {
       attributes.Set(
           attr::kFrontendAttributes,
           {{std::string(kShapeOperandsAttribute), absl::StrCat(count)}});
-    XL_RETURN_IF_ERROR(SetLayouts(attributes));
+    // JAX gives a future, which this call may take, the layout of a scalar.
+    if (target != "control_dep") XL_RETURN_IF_ERROR(SetLayouts(attributes));
     std::vector<OutputOperandAlias> aliases;
     constexpr std::string_view kAliases = "output_operand_aliases";
     for (const Attribute* alias : ItemsOf(in_.Optional(kAliases)))

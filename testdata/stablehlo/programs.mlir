@@ -300,3 +300,19 @@ ENTRY main {
   parameter = f32[?] parameter(0)
   ROOT negate = f32[?] negate(parameter)
 }
+
+// -----
+// passes: shape-refiner
+// The layouts of a hint about order are passed over, since that of a future is a scalar's.
+func.func @main(%x: tensor<2x3xf32>) -> tensor<2x3xf32> {
+  stablehlo.custom_call @control_dep(%x, %x) {api_version = 4 : i32, has_side_effect = true, operand_layouts = [dense<> : tensor<0xindex>, dense<[1, 0]> : tensor<2xindex>], result_layouts = []} : (tensor<2x3xf32>, tensor<2x3xf32>) -> ()
+  return %x : tensor<2x3xf32>
+}
+
+// expected:
+HloModule main
+
+ENTRY main {
+  ROOT parameter = f32[2,3] parameter(0)
+  custom-call = () custom-call(parameter, parameter), custom_call_target="control_dep", custom_call_has_side_effect=true, api_version=API_VERSION_TYPED_FFI
+}
