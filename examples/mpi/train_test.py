@@ -23,18 +23,19 @@ def mpirun(request):
     folder = Path(request.param, "bin")
     is_open_mpi = (folder / "ompi_info").exists()
 
-    def run(*arguments, outlive=False, timeout=600):
+    def run(processes, *arguments, outlive=False, timeout=600):
         flags = OPEN_MPI.split() if is_open_mpi else ["-iface", "lo"]
         if outlive:  # Launchers usually end the other ranks themselves.
-            flags += (
-                ["--runtime-options", "recoverable"] if is_open_mpi else ["-disable-auto-cleanup"]
-            )
+            if is_open_mpi:
+                flags += ["--runtime-options", "recoverable"]
+            else:  # MPICH's may do so despite -disable-auto-cleanup, so a shell hides the death.
+                arguments = ("sh", "-c", '"$@" || sleep 60', "sh", *arguments)
         env = {
             "PATH": f"{folder}:{os.environ['PATH']}",
             "UCX_TLS": "self,sm",
             "XLA_LITE_TIMEOUT": str(timeout),
         }
-        command = [folder / "mpirun", *flags, *arguments]
+        command = [folder / "mpirun", *flags, "-n", str(processes), *arguments]
         return subprocess.run(
             command, env=os.environ | env, capture_output=True, text=True, timeout=180, check=False
         )
@@ -56,7 +57,7 @@ def one_process():
 @pytest.mark.parametrize("processes", [2, 4])
 @pytest.mark.parametrize("flags", [[], ["--shard"]])
 def test_training_matches_one_process(mpirun, coordinator, one_process, processes, flags):
-    done = mpirun("-n", str(processes), *TRAIN, *flags, f"--coordinator={coordinator}")
+    done = mpirun(processes, *TRAIN, *flags, f"--coordinator={coordinator}")
     assert done.returncode == 0, done.stderr
     report = json.loads(done.stdout.splitlines()[-1])
     assert report["devices"] == processes
@@ -89,9 +90,7 @@ os._exit(0)  # JAX would wait minutes for the others to shut down.
 
 @pytest.mark.parametrize("fault, named", [("killed", "rank 1"), ("astray", "runs another program")])
 def test_the_others_name_a_faulty_rank(mpirun, coordinator, fault, named):
-    done = mpirun(
-        "-n", "2", sys.executable, "-c", FAULTY, coordinator, fault, outlive=True, timeout=8
-    )
+    done = mpirun(2, sys.executable, "-c", FAULTY, coordinator, fault, outlive=True, timeout=8)
     errors = [line for line in done.stdout.splitlines() if line.startswith("error")]
     assert errors, done.stdout + done.stderr
     assert all(named in line and "all-reduce" in line for line in errors), errors
@@ -105,8 +104,6 @@ def test_hlo_runner_deals_devices_to_processes(mpirun, tmp_path):
       y = s32[4,4] copy(x), sharding={devices=[2,2]0,1,2,3}
       ROOT d = s32[4,4] dot(y, y), lhs_contracting_dims={0}, rhs_contracting_dims={0}
     }""")
-    done = mpirun(
-        "-n", "2", os.environ["HLO_RUNNER"], module, "--num_partitions=4", "--print_literals"
-    )
+    done = mpirun(2, os.environ["HLO_RUNNER"], module, "--num_partitions=4", "--print_literals")
     assert done.returncode == 0, done.stderr
     assert done.stdout.count("{14, 14, 14, 14}") == 4
