@@ -131,6 +131,8 @@ commit = \"$(git -C "$scratch/xla_lite" rev-parse HEAD)\",|" MODULE.bazel
 
   check_parser
   if llvm_is_installed absl; then fail "the parser's environment has LLVM"; fi
+  # The parser has shown that the sandbox works, which adds a third to the time.
+  echo "build --strategy=CppCompile=local" >>"$PWD.bazelrc"
   check_the_rest
   llvm_is_installed llvm || fail "the check for LLVM misses it in its environment"
   bazel build $(public_targets)
