@@ -371,6 +371,9 @@ class Run {
       default:
         if (!std::ranges::all_of(in_, IsTame) || !RangeOf(result).finite)
           return std::nullopt;
+        // On its cut, the rounding of a quotient chooses between pi and -pi.
+        if (op_.opcode() == kAtan2 && RangeOf(result).largest > 3.14)
+          return std::nullopt;
         // A power is the exponential of a product of up to about 32.
         const double error =
             (op_.opcode() == kPower ? 128 : 16) * Epsilon(type);
