@@ -87,6 +87,7 @@ xla_lite_library(
         ":constant_products",
         ":reduce_splitter",
         ":row_blocking",
+        ":scan_sharing",
         ":scatter_splitter",
     ],
 )
@@ -121,5 +122,16 @@ xla_lite_pass(
         "//cpu/runtime:kernel",
         "//xla_lite/runtime:thread_pool",
         "//xla_lite/semantics:idioms",
+    ],
+)
+
+xla_lite_pass(
+    name = "scan_sharing",
+    deps = [
+        "//xla_lite/analysis/indexing:operation_kind",
+        "//xla_lite/analysis/indexing:reducer",
+        "//xla_lite/ir:literal",
+        "//xla_lite/rewriting:blocked_scan",
+        "//xla_lite/support:flags",
     ],
 )

@@ -4,8 +4,10 @@
 #include <memory>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/substitute.h"
 #include "cpu/compiler/compiler.h"
 #include "cpu/executable/loader.h"
 #include "gtest/gtest.h"
@@ -52,6 +54,37 @@ TEST(BackEndTest, WritesAHugeResultAtAnyAlignment) {
     while (right < kCount && result[right] == right) ++right;
     EXPECT_EQ(right, kCount);
     EXPECT_EQ(result[kCount], 0);
+  }
+}
+
+// The first length has a divisor to make blocks of, and the second is prime.
+TEST(BackEndTest, SumsOneLongLineAlikeOnAnyThreads) {
+  for (const int count : {1000000, 300007}) {
+    const std::string text = absl::Substitute(R"(
+        sum {
+          ROOT c = f32[] add(f32[] parameter(0), f32[] parameter(1))
+        }
+        ENTRY main {
+          x = f32[$0] parameter(0)
+          ROOT s = f32[$0] reduce-window(x, f32[] constant(0)),
+              window={size=$0 pad=$1_0}, to_apply=sum
+        })",
+                                              count, count - 1);
+    std::vector<float> x(count), alone(count), shared(count);
+    for (int i = 0; i < count; ++i) x[i] = 0.1f * static_cast<float>(1 + i % 7);
+    for (auto [threads, result] : {std::pair(1, &alone), {5, &shared}}) {
+      const auto executable =
+          CompileWith(ParseModule(text).value(), 0, threads);
+      ASSERT_TRUE(executable.ok()) << executable.status();
+      ASSERT_TRUE(
+          (*executable)->RunOnBuffers({x.data()}, {result->data()}).ok());
+    }
+    EXPECT_TRUE(alone == shared);
+    double exact = 0;
+    for (int i = 0; i < count; ++i) {
+      exact += x[i];
+      ASSERT_NEAR(shared[i], exact, 5e-7 * exact) << i << " of " << count;
+    }
   }
 }
 

@@ -146,3 +146,16 @@ xla_lite_test(
         "//xla_lite/passes/fusion:form_fusion",
     ],
 )
+
+xla_lite_library(
+    name = "blocked_scan",
+    srcs = ["blocked_scan.cc"],
+    hdrs = ["blocked_scan.h"],
+    deps = [
+        "//xla_lite/analysis/indexing:operation_kind",
+        "//xla_lite/analysis/indexing:reducer",
+        "//xla_lite/ir",
+        "//xla_lite/ir:builder",
+        "//xla_lite/semantics:idioms",
+    ],
+)

@@ -44,7 +44,10 @@ _MORE_DEPS = {
     "reduce_window_rewriter": [
         "//xla_lite/analysis/indexing:operation_kind",
     ],
-    "scan_splitter": ["//xla_lite/analysis/indexing:operation_kind"],
+    "scan_splitter": [
+        "//xla_lite/analysis/indexing:operation_kind",
+        "//xla_lite/rewriting:blocked_scan",
+    ],
     "nested_code_expander": ["//xla_lite/analysis:scalar_code"],
     "bitcast_convert_expander": ["//xla_lite/rewriting:bit_patterns"],
     "cholesky_expander": ["//xla_lite/semantics:cholesky_factor"],

@@ -8,8 +8,7 @@ namespace xla_lite {
 
 // Splits a long cumulative reduce-window whose reducer rounds and is no plain
 // sum, such as that of `cumlogsumexp`, so that its error grows like a tree's.
-// It scans blocks of the line, scans their totals likewise, and combines each
-// block with what came before it, in a `map`.
+// The result is that of ScanInBlocks, and has a `map`.
 //
 // Each block starts from the initial value, so that must be 0 or an infinity,
 // as the identities of such reducers are. Back ends compensate plain sums

@@ -1,0 +1,5 @@
+filegroup(
+    name = "scan_sharing",
+    srcs = glob(["*.hlo"]),
+    visibility = ["//:internal"],
+)
