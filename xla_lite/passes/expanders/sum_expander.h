@@ -3,6 +3,7 @@
 
 #include "absl/status/statusor.h"
 #include "xla_lite/ir/module.h"
+#include "xla_lite/rewriting/rewrite.h"
 
 namespace xla_lite {
 
@@ -14,6 +15,13 @@ namespace xla_lite {
 // A reduction that is several sums side by side becomes one for each. Floats of
 // under 16 bits round at every step, as on the interpreter.
 absl::StatusOr<bool> ExpandSums(HloModule& module);
+
+// ExpandInstructions, for an `expand` that puts converts around arithmetic.
+// With those in its reducer, a sum of 16-bit floats would round at every step.
+// So it expands the sums first, and skips the reducers of those that remain, as
+// in fusions.
+absl::StatusOr<bool> ExpandKeepingSumsWide(HloModule& module,
+                                           RewriteFunction expand);
 
 }  // namespace xla_lite
 

@@ -15,16 +15,12 @@ absl::StatusOr<bool> ConvertElementType(HloModule& module,
                                         const ElementTypeOptions& options) {
   XL_ASSIGN_OR_RETURN(const PrimitiveType from, ArrayTypeNamed(options.from));
   XL_ASSIGN_OR_RETURN(const PrimitiveType to, ArrayTypeNamed(options.to));
-  // With converts inside it, a sum of 16-bit floats would round at every step.
-  XL_ASSIGN_OR_RETURN(const bool has_sums, IsFloat(from) && BitWidth(from) == 16
-                                               ? ExpandSums(module)
-                                               : false);
-  XL_ASSIGN_OR_RETURN(
-      const bool converted,
-      ExpandInstructions(module, [&](HloInstruction& op, Builder& b) {
-        return ComputeIn(b, op, from, to);
-      }));
-  return has_sums || converted;
+  const auto convert = [&](HloInstruction& op, Builder& b) {
+    return ComputeIn(b, op, from, to);
+  };
+  return IsFloat(from) && BitWidth(from) == 16
+             ? ExpandKeepingSumsWide(module, convert)
+             : ExpandInstructions(module, convert);
 }
 
 XLA_LITE_REGISTER_PASS("element_type_converter",

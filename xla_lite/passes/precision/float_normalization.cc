@@ -50,11 +50,9 @@ absl::StatusOr<bool> NormalizeFloats(HloModule& module,
   if (!IsFloat(from) || !IsFloat(to))
     return absl::InvalidArgumentError("float-normalization takes float types");
   XL_ASSIGN_OR_RETURN(const bool unmixed, ExpandInstructions(module, Unmix));
-  // With converts inside it, a sum would round at every step.
-  XL_ASSIGN_OR_RETURN(const bool has_sums, ExpandSums(module));
   XL_ASSIGN_OR_RETURN(
       const bool widened,
-      ExpandInstructions(module, [&](HloInstruction& op, Builder& b) {
+      ExpandKeepingSumsWide(module, [&](HloInstruction& op, Builder& b) {
         // Converting may change the bits of a NaN, which the total order sees.
         const bool only_moves =
             MovedOperandCount(op) > 0 || op.opcode() == HloOpcode::kSelect ||
@@ -62,7 +60,7 @@ absl::StatusOr<bool> NormalizeFloats(HloModule& module,
             op.Get(attr::kComparisonType) == ComparisonType::kTotalOrder;
         return only_moves ? nullptr : ComputeIn(b, op, from, to);
       }));
-  return unmixed || has_sums || widened;
+  return unmixed || widened;
 }
 
 XLA_LITE_REGISTER_PASS(
