@@ -45,6 +45,7 @@ xla_lite_pass(
 
 xla_lite_pass(
     name = "logistic_expander",
+    deps = ["//xla_lite/semantics:idioms"],
 )
 
 xla_lite_pass(

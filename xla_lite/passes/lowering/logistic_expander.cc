@@ -6,17 +6,19 @@
 #include "xla_lite/ir/module.h"
 #include "xla_lite/pass/registry.h"
 #include "xla_lite/rewriting/rewrite.h"
+#include "xla_lite/semantics/idioms.h"
 
 namespace xla_lite {
 namespace {
 
 absl::StatusOr<HloInstruction*> Expand(HloInstruction& logistic, Builder& b) {
-  HloInstruction* one = b.SplatLike(&logistic, 1);
+  HloInstruction* x = b.Convert(
+      logistic.operand(0), AtLeastF32(logistic.operand(0)->element_type()));
+  HloInstruction* one = b.SplatLike(x, 1);
   HloInstruction* power = b.Op(
-      HloOpcode::kExponential,
-      {b.Unary(HloOpcode::kNegate, logistic.operand(0))},
+      HloOpcode::kExponential, {b.Unary(HloOpcode::kNegate, x)},
       AttributeMap().CopyFrom(logistic.attributes(), attr::kResultAccuracy));
-  return b.Divide(one, b.Add(one, power));
+  return b.Convert(b.Divide(one, b.Add(one, power)), logistic.element_type());
 }
 
 }  // namespace

@@ -6,7 +6,8 @@
 
 namespace xla_lite {
 
-// logistic(x) => 1 / (1 + exp(-x)), which rounds three times.
+// logistic(x) => 1 / (1 + exp(-x)), which rounds three times. Narrow floats
+// work in f32, since exp(-x) would overflow long before the result is 0.
 absl::StatusOr<bool> ExpandLogistics(HloModule& module);
 
 }  // namespace xla_lite
